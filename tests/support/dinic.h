@@ -1,0 +1,11 @@
+/* The textbook answer, to test the solver against: a flow network and Dinic's algorithm. */
+#ifndef TESTS_SUPPORT_DINIC_H
+#define TESTS_SUPPORT_DINIC_H
+
+#include "core/arena.h"
+#include "core/board.h"
+
+/* The most dominoes that fit. The arena is scratch space, and is left as it was. */
+uint64_t dinic_dominoes(const struct board *board, struct arena *arena);
+
+#endif

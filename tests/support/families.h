@@ -1,0 +1,44 @@
+/* Seeded generators for the kinds of board that the benchmark times and the tests solve.
+ * docs/performance.md describes them. */
+#ifndef TESTS_SUPPORT_FAMILIES_H
+#define TESTS_SUPPORT_FAMILIES_H
+
+#include "tests/support/sketch.h"
+
+/* All families are drawn for an even side of at least this. */
+enum {
+    FAMILY_MIN_SIDE = 64
+};
+
+struct family {
+    const char *name;
+    struct sketch (*draw)(struct arena *arena, uint32_t side, struct random *random);
+};
+
+/* Both lists end with an entry without a name. */
+extern const struct family large_families[];
+extern const struct family hostile_families[];
+
+/* The family of that name in either list, or NULL. */
+const struct family *family_named(const char *name);
+
+struct board family_board(const struct family *family, struct arena *arena, uint32_t side,
+                          uint64_t seed);
+
+/* The next board of the family "small": sides of 8 to 32, and 1 to 15% holes. */
+struct board small_board(struct arena *arena, struct random *random);
+
+/* Random holes, as many of one colour as of the other. */
+struct sketch draw_dilute(struct arena *arena, uint32_t rows, uint32_t columns, uint32_t percent,
+                          struct random *random);
+
+/* A random tiling with `percent` of its dominoes removed, after one end of each has wandered
+ * `steps` along an alternating path. It can be tiled if it has an even number of cells. */
+struct sketch draw_porous(struct arena *arena, uint32_t rows, uint32_t columns, uint32_t percent,
+                          uint32_t steps, struct random *random);
+
+/* A square with `count` black holes in its left third and as many white ones in its right. */
+struct sketch draw_dipole(struct arena *arena, uint32_t side, uint32_t count,
+                          struct random *random);
+
+#endif
