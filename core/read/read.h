@@ -1,0 +1,60 @@
+/* Bytes to boards. docs/boards.md describes the formats and what is refused.
+ *
+ *     struct board_reader reader;
+ *     reader_open(&reader, file);
+ *     while (reader_next_setting(&reader, &setting))
+ *         ... apply it to `options` ...
+ *     status = reader_start(&reader, &options, max_cells, host, &fault);
+ *     while (status == STATUS_OK && !reader_at_end(&reader))
+ *         status = reader_next_board(&reader, arena, &board, &fault);
+ *
+ * A reader is plain data that points only at the file and the host, which must outlive it. It needs
+ * no closing. It may be copied between any two calls, and the copy goes on from the same place, on
+ * any thread: keep one to read a board again after STATUS_NO_MEMORY. A reader that has failed is
+ * spent. A file may fail at any board, so its earlier boards can be good and the file still bad.
+ *
+ * The failures are STATUS_BAD_INPUT, with the line and the cause in `fault`, STATUS_NO_MEMORY and
+ * STATUS_CANCELLED. */
+#ifndef CORE_READ_READ_H
+#define CORE_READ_READ_H
+
+#include "core/arena.h"
+#include "core/board.h"
+#include "core/bytes.h"
+#include "core/host.h"
+#include "core/options.h"
+#include "core/read/state.h"
+#include "core/status.h"
+
+/* A line `key = value` above the first board. Both parts are trimmed and point into the file; the
+ * key is letters, '_' and '-' in either case, and the value is any bytes, or none. */
+struct setting_line {
+    uint64_t line;
+    struct bytes key;
+    struct bytes value;
+};
+
+void reader_open(struct board_reader *reader, struct bytes file);
+
+/* Gives the file's own settings in order, then false. Whether they are valid is not judged here. */
+bool reader_next_setting(struct board_reader *reader, struct setting_line *setting);
+
+/* Settles the format, and refuses a file that is empty or ambiguous. Allocates nothing. */
+enum status reader_start(struct board_reader *reader, const struct board_options *options,
+                         uint64_t max_cells, const struct host *host, struct fault *fault);
+
+/* False after reader_start, and true as soon as the last board has been read. */
+static inline bool reader_at_end(const struct board_reader *reader)
+{
+    return reader->at_end;
+}
+
+/* All that `board` points to is static or in `arena`. Its size is checked against the limits before
+ * anything is allocated, and the host is polled at least once. */
+enum status reader_next_board(struct board_reader *reader, struct arena *arena, struct board *board,
+                              struct fault *fault);
+
+/* How many bytes of the file lie behind the reader, for progress and for sizing batches. */
+size_t reader_offset(const struct board_reader *reader);
+
+#endif
