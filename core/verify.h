@@ -1,0 +1,36 @@
+/* Holds a text or JSON verdict file against the boards that it speaks of, without the solver.
+ *
+ * The caller reads the board file and passes each board in turn, then calls verify_end(). Whatever
+ * is not accepted is STATUS_BAD_PROOF, and the fault's line is one of the verdict file. */
+#ifndef CORE_VERIFY_H
+#define CORE_VERIFY_H
+
+#include "core/arena.h"
+#include "core/bytes.h"
+#include "core/check.h"
+
+/* A place in a verdict file. */
+struct verdict_cursor {
+    struct bytes rest;
+    uint64_t line; /* that `rest` starts in, from 1 */
+};
+
+struct verifier {
+    struct verdict_cursor cursor;
+    bool json;
+    uint64_t boards;   /* accepted so far */
+    uint64_t tileable; /* how many of them are YES */
+};
+
+/* `verdicts` is the whole file, and is borrowed. */
+void verify_begin(struct verifier *verifier, struct bytes verdicts);
+
+/* Accepts the next verdict if it has a proof for `board` and all that it claims is true. It gives
+ * back what it takes from `arena`. Also fails with STATUS_NO_MEMORY and STATUS_CANCELLED. */
+enum status verify_board(struct verifier *verifier, const struct board *board,
+                         const struct host *host, struct arena *arena, struct fault *fault);
+
+/* Accepts if no verdict is left over. */
+enum status verify_end(struct verifier *verifier, struct fault *fault);
+
+#endif

@@ -1,0 +1,59 @@
+/* From a checked proof to bytes: verdicts and pictures. docs/verdicts.md shows the layouts.
+ *
+ * The bytes depend on the arguments alone. Every function returns sink_status(), or
+ * STATUS_NO_MEMORY, and leaves the last flush to the sink's owner. */
+#ifndef CORE_WRITE_WRITE_H
+#define CORE_WRITE_WRITE_H
+
+#include "core/arena.h"
+#include "core/check.h"
+#include "core/options.h"
+#include "core/sink.h"
+
+/* One board's result. check_proof() has accepted `proof` and filled `tally`. */
+struct verdict {
+    uint64_t number; /* of the board in its file, from 1 */
+    const struct board *board;
+    const struct proof *proof;
+    const struct tally *tally;
+};
+
+enum {
+    SPELLED_FILE_SIZE = 6 * 4096 + 8, /* any path, with every byte escaped */
+    SPELLED_READ_SIZE = 1024,
+};
+
+/* Writes the verdicts of one file to one sink. Threads that share a file's boards have one each,
+ * and their outputs may simply be joined in order. The fields are private. */
+struct verdict_writer {
+    struct sink *sink;
+    const struct board_options *options;
+    /* Spelled once for all boards, as the output format wants them. */
+    char file[SPELLED_FILE_SIZE];
+    char read_as[SPELLED_READ_SIZE];
+    char spelled_read_as[SPELLED_READ_SIZE];
+};
+
+/* `sink` and `options` are borrowed, and there is nothing to close. `file` is the raw name. JSON
+ * always shows it, and text does if `name_in_text`. */
+void verdict_writer_open(struct verdict_writer *writer, struct sink *sink,
+                         const struct board_options *options, const char *file, bool name_in_text);
+
+/* In text, an empty line goes before each block but that of board 1. The empty line between the
+ * blocks of two files is the caller's to write. */
+enum status write_verdict(struct verdict_writer *writer, const struct verdict *verdict);
+
+/* The ERROR block or object. `board` is the one to blame, from 1, or 0 for none; like the fault's
+ * line it is left out when 0. */
+enum status write_error(struct verdict_writer *writer, uint64_t board, const struct fault *fault);
+
+/* "png" or "svg". */
+const char *picture_extension(enum picture_format format);
+
+/* A whole picture file. Its size, and the few MB that it borrows from `arena` and gives back, are
+ * bounded for any board. It also fails with STATUS_CANCELLED. */
+enum status write_picture(struct sink *sink, enum picture_format format,
+                          const struct verdict *verdict, const struct host *host,
+                          struct arena *arena);
+
+#endif
