@@ -1,0 +1,73 @@
+/* One visit of a search to one tile: the solver's inner loop. */
+#include "core/solve/kernel/cells.h"
+#include "core/solve/kernel/parts.h"
+#include "core/solve/kernel/walk.h"
+
+/* Hands the next tile on `side` the neighbours of `nears` and the mates of `fars`. */
+INLINE bool cross(struct marks *next, enum side side, enum colour near, struct cells nears,
+                  struct cells fars, bool seeking)
+{
+    const enum colour far = opposite(near);
+    const struct cells neighbours = beyond(nears, near, side);
+    const struct cells mates = beyond(fars, far, side);
+    const struct cells new_fars = without(both(neighbours, next->alive[far]), next->reached[far]);
+    const struct cells new_nears = without(mates, next->reached[near]);
+    if (!any(either(new_fars, new_nears)))
+        return false;
+    next->reached[far] = either(next->reached[far], new_fars);
+    next->reached[near] = either(next->reached[near], new_nears);
+    if (seeking)
+        set_link(&next->parent, new_fars, link_to(side));
+    return true;
+}
+
+INLINE unsigned visit(const struct mosaic *mosaic, uint32_t index, enum colour near, bool seeking)
+{
+    const enum colour far = opposite(near);
+    const struct tile *const tile = &mosaic->tiles[index];
+    struct marks *const marks = &mosaic->marks[index];
+    const struct cells covered = tile->covered[far];
+    const struct cells before = marks->reached[far];
+    if (seeking && any(without(before, covered)))
+        return SPREAD_HIT;
+
+    const struct routes mates = routes_of(covered, &tile->mate[far]);
+    struct cells front = either(marks->reached[near], follow(before, far, &mates));
+    struct cells open = without(marks->alive[far], before);
+    struct links parent = {both(marks->parent.outer, before), both(marks->parent.vertical, before)};
+    bool hit = false;
+    for (;;) {
+        const struct cells gain = advance(front, near, &open, &parent);
+        hit = seeking && any(without(gain, covered));
+        if (hit || !any(gain))
+            break;
+        front = follow(gain, far, &mates);
+    }
+    const struct cells fars = without(marks->alive[far], open);
+    marks->reached[far] = fars;
+    if (seeking)
+        marks->parent = parent;
+    if (hit)
+        return SPREAD_HIT;
+
+    const struct cells nears = either(marks->reached[near], follow(fars, far, &mates));
+    marks->reached[near] = nears;
+    const unsigned sides = mosaic->notes[index].sides;
+    unsigned gained = 0;
+    UNROLLED
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        if (sides >> side & 1 && cross(&mosaic->marks[neighbour(mosaic, index, side)], side, near,
+                                       nears, both(fars, mates.by_link[link_to(side)]), seeking))
+            gained |= 1U << side;
+    return gained;
+}
+
+unsigned KERNEL(spread)(const struct mosaic *mosaic, uint32_t index, enum colour near)
+{
+    return near == BLACK ? visit(mosaic, index, BLACK, false) : visit(mosaic, index, WHITE, false);
+}
+
+unsigned KERNEL(seek)(const struct mosaic *mosaic, uint32_t index, enum colour near)
+{
+    return near == BLACK ? visit(mosaic, index, BLACK, true) : visit(mosaic, index, WHITE, true);
+}

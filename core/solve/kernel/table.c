@@ -1,0 +1,10 @@
+#include "core/solve/kernel/parts.h"
+
+const struct kernel KERNEL(kernel) = {
+    .start = KERNEL(start),
+    .match = KERNEL(match),
+    .find_small_obstacle = KERNEL(find_small_obstacle),
+    .find_full_obstacle = KERNEL(find_full_obstacle),
+    .export_tiling = KERNEL(export_tiling),
+    .export_obstacle = KERNEL(export_obstacle),
+};
