@@ -1,0 +1,128 @@
+#include "daemon/spool/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    FOLDER_FLAGS = O_RDONLY | O_DIRECTORY | O_CLOEXEC,
+    PARENT_MODE = 0755,
+};
+
+static int make_parents(const char *path)
+{
+    char parent[PATH_MAX];
+    if (strlen(path) >= sizeof parent)
+        return ENAMETOOLONG;
+
+    for (size_t length = 1; path[0] && path[length]; length++) {
+        bool ends_a_parent = path[length] == '/' && path[length + strspn(path + length, "/")];
+        if (!ends_a_parent)
+            continue;
+        memcpy(parent, path, length);
+        parent[length] = '\0';
+        if (mkdir(parent, PARENT_MODE) != 0 && errno != EEXIST)
+            return errno;
+    }
+    return 0;
+}
+
+static int make_folder(const char *path, mode_t mode)
+{
+    int error = make_parents(path);
+    if (error)
+        return error;
+    if (mkdir(path, mode & ~(mode_t)S_ISGID) != 0)
+        return errno == EEXIST ? 0 : errno;
+
+    /* mkdir does not set this bit. The service may not either, but inherits it from its spool. */
+    if (mode & S_ISGID)
+        (void)chmod(path, mode);
+    return 0;
+}
+
+int folder_open(const char *path, mode_t mode, int *folder)
+{
+    *folder = open(path, FOLDER_FLAGS);
+    if (*folder < 0 && errno == ENOENT) {
+        int error = make_folder(path, mode);
+        if (error)
+            return error;
+        *folder = open(path, FOLDER_FLAGS);
+    }
+    return *folder < 0 ? errno : 0;
+}
+
+DIR *folder_list(int folder)
+{
+    int fd = openat(folder, ".", FOLDER_FLAGS);
+    if (fd < 0)
+        return NULL;
+    DIR *listing = fdopendir(fd);
+    if (!listing) {
+        int error = errno;
+        close(fd);
+        errno = error;
+    }
+    return listing;
+}
+
+const char *folder_next(DIR *listing)
+{
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(listing);
+        if (!entry)
+            return NULL;
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            return entry->d_name;
+    }
+}
+
+bool file_exists(int folder, const char *name)
+{
+    struct stat status;
+    return fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+int file_move(int from_folder, const char *from, int to_folder, const char *to)
+{
+    if (renameat2(from_folder, from, to_folder, to, RENAME_NOREPLACE) == 0)
+        return 0;
+    if (errno != EINVAL)
+        return errno;
+
+    /* NFS lacks the flag. Looking first is as good, since each name has one writer. */
+    struct stat status;
+    if (fstatat(to_folder, to, &status, AT_SYMLINK_NOFOLLOW) == 0)
+        return EEXIST;
+    if (errno != ENOENT)
+        return errno;
+    return renameat2(from_folder, from, to_folder, to, 0) == 0 ? 0 : errno;
+}
+
+int file_write(int fd, struct bytes bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t count = write(fd, bytes.data + done, bytes.size - done);
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return errno;
+    }
+    return 0;
+}
+
+int file_close(int *fd, bool durable)
+{
+    if (*fd < 0)
+        return 0;
+    int error = durable && fdatasync(*fd) != 0 ? errno : 0;
+    if (close(*fd) != 0 && !error)
+        error = errno;
+    *fd = -1;
+    return error;
+}

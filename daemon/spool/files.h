@@ -1,0 +1,38 @@
+/* The few operations on files that the spool is built from. Folders are descriptors.
+ * Functions that return an int return 0 or an errno value. */
+#ifndef DAEMON_SPOOL_FILES_H
+#define DAEMON_SPOOL_FILES_H
+
+#include <dirent.h>
+#include <stdbool.h>
+#include <sys/stat.h>
+
+#include "core/bytes.h"
+
+/* Opens the folder at `path`. If it is missing it is created with `mode`, and so are its parents
+ * with the usual one. */
+int folder_open(const char *path, mode_t mode, int *folder);
+
+/* A listing with a position of its own, for closedir. NULL, with errno set, on failure. */
+DIR *folder_list(int folder);
+
+/* The next name but "." and "..". NULL at the end, where errno is 0 unless reading failed. */
+const char *folder_next(DIR *listing);
+
+/* A link is not followed. */
+bool file_exists(int folder, const char *name);
+
+static inline bool same_file(const struct stat *one, const struct stat *other)
+{
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+/* A rename that fails with EEXIST where it would replace a file. */
+int file_move(int from_folder, const char *from, int to_folder, const char *to);
+
+int file_write(int fd, struct bytes bytes);
+
+/* Closes `*fd`, after a sync if it is to be `durable`, and sets it to -1, which is left alone. */
+int file_close(int *fd, bool durable);
+
+#endif

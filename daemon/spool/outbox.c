@@ -1,0 +1,231 @@
+#include "daemon/spool/outbox.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "daemon/spool/files.h"
+
+#define DRAFT_PREFIX ".dominod-%016" PRIx64 "-"
+
+/* The parts of a draft are its verdict and, from 1, its pictures. */
+enum {
+    VERDICT_PART = 0
+};
+
+struct part_name {
+    char text[64];
+};
+
+int outbox_open(struct outbox *outbox, const char *path)
+{
+    *outbox = (struct outbox){.folder = -1, .mode = 0666};
+    if (getrandom(&outbox->writer, sizeof outbox->writer, 0) < 0)
+        return errno;
+    return folder_open(path, 0777, &outbox->folder);
+}
+
+void outbox_close(struct outbox *outbox)
+{
+    (void)file_close(&outbox->folder, false);
+}
+
+int outbox_sync(const struct outbox *outbox)
+{
+    /* EINVAL is from a file system that has no such thing as syncing a folder. */
+    return fsync(outbox->folder) == 0 || errno == EINVAL ? 0 : errno;
+}
+
+static bool has_picture(const struct outbox *outbox, const char *name, unsigned board,
+                        enum picture_format format)
+{
+    struct file_name picture = picture_name(name, NULL, board, format);
+    return file_exists(outbox->folder, picture.text);
+}
+
+bool outbox_holds(const struct outbox *outbox, const char *name)
+{
+    struct file_name verdict = verdict_name(name, NULL);
+    return file_exists(outbox->folder, verdict.text) || has_picture(outbox, name, 1, PICTURE_PNG) ||
+           has_picture(outbox, name, 1, PICTURE_SVG);
+}
+
+static int move_if_there(const struct outbox *outbox, struct file_name from, struct file_name to)
+{
+    int error = file_move(outbox->folder, from.text, outbox->folder, to.text);
+    return error == ENOENT ? 0 : error;
+}
+
+/* The last goes first, so that what a crash leaves still starts at 1 and is found. */
+static int move_pictures_aside(const struct outbox *outbox, const char *name,
+                               const struct stamp *stamp, enum picture_format format)
+{
+    unsigned count = 0;
+    while (has_picture(outbox, name, count + 1, format))
+        count++;
+
+    int error = 0;
+    for (unsigned board = count; board > 0 && !error; board--)
+        error = move_if_there(outbox, picture_name(name, NULL, board, format),
+                              picture_name(name, stamp, board, format));
+    return error;
+}
+
+int outbox_move_aside(const struct outbox *outbox, const char *name)
+{
+    struct stamp stamp = stamp_now();
+    int error = move_if_there(outbox, verdict_name(name, NULL), verdict_name(name, &stamp));
+    if (!error)
+        error = move_pictures_aside(outbox, name, &stamp, PICTURE_PNG);
+    if (!error)
+        error = move_pictures_aside(outbox, name, &stamp, PICTURE_SVG);
+    return error;
+}
+
+void outbox_sweep(const struct outbox *outbox)
+{
+    struct part_name prefix;
+    snprintf(prefix.text, sizeof prefix.text, DRAFT_PREFIX, outbox->writer);
+    size_t length = strlen(prefix.text);
+
+    DIR *listing = folder_list(outbox->folder);
+    if (!listing)
+        return;
+    for (const char *name; (name = folder_next(listing));)
+        if (strncmp(name, prefix.text, length) == 0)
+            unlinkat(outbox->folder, name, 0);
+    closedir(listing);
+}
+
+static struct part_name part_name(const struct draft *draft, unsigned part)
+{
+    struct part_name name;
+    snprintf(name.text, sizeof name.text, DRAFT_PREFIX "%" PRIx64 "-%u.tmp", draft->outbox->writer,
+             draft->number, part);
+    return name;
+}
+
+static int create_part(const struct draft *draft, unsigned part, int *fd)
+{
+    struct part_name name = part_name(draft, part);
+    *fd = openat(draft->outbox->folder, name.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                 draft->outbox->mode);
+    return *fd < 0 ? errno : 0;
+}
+
+static int publish_part(const struct draft *draft, unsigned part, struct file_name to)
+{
+    struct part_name from = part_name(draft, part);
+    return file_move(draft->outbox->folder, from.text, draft->outbox->folder, to.text);
+}
+
+static void remove_part(const struct draft *draft, unsigned part)
+{
+    struct part_name name = part_name(draft, part);
+    unlinkat(draft->outbox->folder, name.text, 0);
+}
+
+struct draft draft_begin(const struct outbox *outbox, bool durable)
+{
+    return (struct draft){
+        .outbox = outbox,
+        .durable = durable,
+        .number = unique_microseconds(),
+        .verdict = -1,
+        .picture = -1,
+    };
+}
+
+int draft_write(struct draft *draft, struct bytes bytes)
+{
+    if (!draft->has_verdict) {
+        int error = create_part(draft, VERDICT_PART, &draft->verdict);
+        if (error)
+            return error;
+        draft->has_verdict = true;
+    }
+    return file_write(draft->verdict, bytes);
+}
+
+int draft_next_picture(struct draft *draft, enum picture_format format)
+{
+    /* A draft holds one picture open, so that a hundred of them use up no descriptors. */
+    int error = file_close(&draft->picture, draft->durable);
+    if (!error)
+        error = create_part(draft, draft->pictures + 1, &draft->picture);
+    if (error)
+        return error;
+    draft->pictures++;
+    draft->format = format;
+    return 0;
+}
+
+int draft_write_picture(struct draft *draft, struct bytes bytes)
+{
+    return file_write(draft->picture, bytes);
+}
+
+void draft_start_sync(const struct draft *draft)
+{
+    /* It waits for nothing and so consumes no error: the sync that follows reports them. */
+    if (draft->durable && draft->verdict >= 0)
+        (void)sync_file_range(draft->verdict, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
+int draft_sync(struct draft *draft)
+{
+    int error = file_close(&draft->picture, draft->durable);
+    return error ? error : file_close(&draft->verdict, draft->durable);
+}
+
+static int publish_pictures(const struct draft *draft, const char *name)
+{
+    int error = outbox_move_aside(draft->outbox, name);
+    for (unsigned board = 1; board <= draft->pictures && !error; board++) {
+        struct file_name picture = picture_name(name, NULL, board, draft->format);
+        error = publish_part(draft, board, picture);
+        if (error != EEXIST)
+            continue;
+
+        /* An old picture was missed, because someone removed one that came before it. */
+        struct stamp stamp = stamp_now();
+        error =
+            move_if_there(draft->outbox, picture, picture_name(name, &stamp, board, draft->format));
+        if (!error)
+            error = publish_part(draft, board, picture);
+    }
+    return error;
+}
+
+int draft_publish(struct draft *draft, const char *name)
+{
+    int error = draft->pictures > 0 ? publish_pictures(draft, name) : 0;
+    if (error)
+        return error;
+
+    struct file_name verdict = verdict_name(name, NULL);
+    error = publish_part(draft, VERDICT_PART, verdict);
+    if (error == EEXIST && draft->pictures == 0) {
+        error = outbox_move_aside(draft->outbox, name);
+        if (!error)
+            error = publish_part(draft, VERDICT_PART, verdict);
+    }
+    if (!error)
+        *draft = draft_begin(draft->outbox, draft->durable);
+    return error;
+}
+
+void draft_discard(struct draft *draft)
+{
+    (void)file_close(&draft->verdict, false);
+    (void)file_close(&draft->picture, false);
+    if (draft->has_verdict)
+        remove_part(draft, VERDICT_PART);
+    for (unsigned board = 1; board <= draft->pictures; board++)
+        remove_part(draft, board);
+    *draft = draft_begin(draft->outbox, draft->durable);
+}
