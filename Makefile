@@ -68,7 +68,7 @@ $$(BUILD)/%.$(1).o: %.c | packages
 	@mkdir -p $$(@D)
 	$$(CC) $$(ALL_CPPFLAGS) -O2 $$(ALL_CFLAGS) $$(ISA_FLAGS_$(1)) -DKERNEL_ISA=$(1) -MMD -MP -c -o $$@ $$<
 endef
-$(foreach isa,$(ISAS),$(eval $(KERNEL_RULE)))
+$(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
 
 clean:
 	$(RM) -r $(BUILD)
