@@ -1,12 +1,19 @@
-# make            builds $(BUILD)/dominod
-# make test       runs the tests
-# make lint       checks all code, or only FILES='a.c b.sh'
-# tests/*/*.mk add bench, soak and fuzz.
+# make             builds build/dominod
+# make test        runs the tests
+# make demo        starts the daemon, drops the example boards, shows the verdicts and stops
+# make run         keeps a daemon running on ./spool
+# make install     installs under PREFIX and DESTDIR; `make uninstall` undoes it
+# make deb         leaves a Debian package in build/
+# make lint        checks all code, or only FILES='a.c b.sh'
+# make bench, make soak and make fuzz are in tests/*/*.mk.
+#
+# BUILD names the folder for all that is made, so builds with other flags can stand side by side:
+#   make test BUILD=build/asan CFLAGS='-O1 -g -fsanitize=address,undefined'
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-.PHONY: all test lint packages clean
+.PHONY: all packages clean demo run test objects lint install uninstall deb
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -18,14 +25,25 @@ all: $(BUILD)/dominod
 
 build_depends = $(shell sed -n 's/^ \([a-z0-9.+-]*\)$(1),$$/\1/p' debian/control)
 BUILD_PACKAGES := gcc libc6-dev $(call build_depends,)
+PACKAGES_demo := $(BUILD_PACKAGES)
+PACKAGES_run := $(BUILD_PACKAGES)
 PACKAGES_test := $(call build_depends, <!nocheck>)
-PACKAGES_lint = clang-format clang-tidy shellcheck $(PACKAGES_test) $(PACKAGES_bench)
-WANTED_PACKAGES = $(sort $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal))))
+PACKAGES_objects = $(PACKAGES_test) $(PACKAGES_bench)
+PACKAGES_lint = $(PACKAGES_objects) clang-format clang-tidy shellcheck
+PACKAGES_deb := build-essential debhelper
+PACKAGES_ci = $(PACKAGES_lint) $(PACKAGES_deb) clang libclang-rt-dev man-db systemd
+WANTED_PACKAGES = $(strip $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal:packages-for-%=%))))
+
+INSTALL_PACKAGES = debian/need-packages --install $(sort $(BUILD_PACKAGES) $(WANTED_PACKAGES))
+# The compiler and the libraries will do wherever they came from.
+NAME_PACKAGES = { $(CC) --version && pkg-config --exists $(LIBRARIES); } >/dev/null 2>&1 || \
+	debian/need-packages $(BUILD_PACKAGES)
 
 packages:
-	@$(if $(WANTED_PACKAGES),debian/need-packages --install $(sort $(BUILD_PACKAGES) $(WANTED_PACKAGES)),\
-		{ $(CC) --version && pkg-config --exists $(LIBRARIES); } >/dev/null 2>&1 || \
-		debian/need-packages $(BUILD_PACKAGES))
+	@$(if $(WANTED_PACKAGES),$(INSTALL_PACKAGES),$(NAME_PACKAGES))
+
+packages-for-%: packages
+	@:
 
 # ---- The program
 
@@ -73,10 +91,19 @@ $(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
 clean:
 	$(RM) -r $(BUILD)
 
+demo: $(BUILD)/dominod
+	@$(RM) -r $(BUILD)/demo
+	@docs/examples/demo.sh $< $(BUILD)/demo
+
+run: $(BUILD)/dominod
+	@echo 'Drop boards in spool/inbox and read the verdicts in spool/outbox. Ctrl-C stops the daemon.'
+	$< serve --spool spool
+
 # ---- Tests
 # Each tests/*/test_*.c is a cmocka program; tests/support/ is linked into all of them.
 
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c tests/daemon/test_*.c))
+SCRIPT_TESTS := $(wildcard tests/scripts/test_*.sh)
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
@@ -86,16 +113,19 @@ $(TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libdominod.a
 
 test: $(BUILD)/dominod $(TESTS)
 	@failed=; \
-	for test in $(TESTS); do \
+	for test in $(TESTS) $(SCRIPT_TESTS); do \
 		DOMINOD=$(abspath $(BUILD))/dominod $$test || failed="$$failed $$test"; \
 	done; \
 	if [ -n "$$failed" ]; then echo "FAILED:$$failed"; exit 1; fi; \
-	echo "All $(words $(TESTS)) test programs passed."
+	echo "All $(words $(TESTS) $(SCRIPT_TESTS)) test programs passed."
+
+# Every C file, the benchmarks' and the fuzzers' too, for the compiler's warnings.
+objects: $(OBJECTS) $(patsubst %.c,$(BUILD)/%.o,daemon/main.c $(wildcard tests/*/*.c tests/*/*/*.c))
 
 # ---- Lint
 # One target per file, so that `make -j -k lint` shares the work and reports everything.
 
-FILES = $(shell find .ci config core daemon debian docs systemd tests -type f 2>/dev/null)
+FILES = $(shell find .ci config core daemon debian docs systemd tests -type f -not -path 'debian/*/*')
 LINT_C := $(filter %.c %.h,$(FILES))
 LINT_SHELL := $(shell grep -lE '^\#(!/bin/(ba)?sh| shellcheck shell=)' /dev/null $(FILES))
 TIDY := $(addprefix tidy/,$(filter %.c,$(LINT_C)))
@@ -113,5 +143,58 @@ tidy/core/solve/kernel/%: LINT_FLAGS += $(ISA_FLAGS_baseline) -DKERNEL_ISA=basel
 $(TIDY): tidy/%: | packages
 	@clang-tidy --quiet $* -- $(ALL_CPPFLAGS) -std=c11 $(WARNINGS) -fno-caret-diagnostics $(LINT_FLAGS)
 
+# ---- Installing
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+DATADIR ?= $(PREFIX)/share
+DOCDIR ?= $(DATADIR)/doc/dominod
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+# A private prefix, such as a cluster user's home, has an etc of its own.
+SYSCONFDIR ?= $(if $(filter /usr /usr/local,$(PREFIX:%/=%)),,$(PREFIX))/etc
+
+# Pairs of SOURCE:TARGET, which `install` and `uninstall` both walk.
+INSTALLED = \
+	$(BUILD)/dominod:$(BINDIR)/dominod \
+	config/completion.bash:$(DATADIR)/bash-completion/completions/dominod \
+	docs/man/dominod.1:$(DATADIR)/man/man1/dominod.1 \
+	docs/man/dominod.ini.5:$(DATADIR)/man/man5/dominod.ini.5 \
+	systemd/dominod.sysusers:$(PREFIX)/lib/sysusers.d/dominod.conf \
+	systemd/dominod.tmpfiles:$(PREFIX)/lib/tmpfiles.d/dominod.conf \
+	$(foreach file,$(DOCUMENTS),$(file):$(DOCDIR)/$(file))
+DOCUMENTS = README.md CHANGELOG.md $(shell find docs -type f -not -path 'docs/man/*')
+UNIT = $(DESTDIR)$(UNITDIR)/dominod.service
+INI = $(DESTDIR)$(SYSCONFDIR)/dominod/dominod.ini
+PRINT_UNIT = sed 's|@BINDIR@|$(BINDIR)|g; s|@SYSCONFDIR@|$(SYSCONFDIR)|g' systemd/dominod.service.in
+PRINT_INI = sed -E 's|^[;\#]? *spool *=.*|spool = /var/spool/dominod|' config/dominod.ini
+
+# An ini file that is already there is never replaced, and one that was edited is never removed.
+install: $(BUILD)/dominod
+	@set -e; for pair in $(INSTALLED); do \
+		source=$${pair%%:*}; \
+		if [ -x "$$source" ]; then mode=755; else mode=644; fi; \
+		install -vD -m $$mode "$$source" "$(DESTDIR)$${pair#*:}"; \
+	done
+	$(PRINT_UNIT) | install -D -m 644 /dev/stdin "$(UNIT)"
+	[ -e "$(INI)" ] || $(PRINT_INI) | install -D -m 644 /dev/stdin "$(INI)"
+
+uninstall:
+	@set -e; for pair in $(INSTALLED); do $(RM) -v "$(DESTDIR)$${pair#*:}"; done
+	@$(RM) -v "$(UNIT)"
+	@if $(PRINT_INI) | cmp -s - "$(INI)"; then $(RM) -v "$(INI)"; fi
+	@for folder in "$(DESTDIR)$(DOCDIR)" "$(DESTDIR)$(SYSCONFDIR)/dominod"; do \
+		[ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; \
+	done
+
+# dpkg-buildpackage cleans the tree and writes beside it, so it gets a copy. It also gets Debian's
+# compiler flags and paths, not those of this make. The tests are left to `make test`.
+deb: | packages
+	$(RM) -r $(BUILD)/deb $(BUILD)/dominod_*.deb
+	mkdir -p $(BUILD)/deb/dominod
+	cp -a config core daemon debian docs systemd tests Makefile *.md $(BUILD)/deb/dominod
+	cd $(BUILD)/deb/dominod && env -i PATH="$$PATH" DEB_BUILD_OPTIONS=nocheck \
+		dpkg-buildpackage --build=binary --no-sign --build-profiles=nocheck
+	cp $(BUILD)/deb/dominod_*.deb $(BUILD)
+
 -include $(wildcard tests/*/*.mk)
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(addprefix $(BUILD)/,config core daemon tests) -name '*.d' 2>/dev/null)
