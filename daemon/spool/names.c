@@ -63,8 +63,9 @@ struct file_name name_with_suffix(const char *name, const char *suffix)
     size_t kept = room - HASH_LENGTH;
     for (int step = 0; step < MAX_UTF8_TAIL && ((uint8_t)name[kept] & 0xc0) == 0x80; step++)
         kept--;
-    snprintf(result.text, sizeof result.text, "%.*s~%016" PRIx64 "%s", (int)kept, name,
-             name_hash(name), suffix);
+    char hash[HASH_LENGTH + 1];
+    snprintf(hash, sizeof hash, "~%016" PRIx64, name_hash(name));
+    stpcpy(stpcpy(mempcpy(result.text, name, kept), hash), suffix);
     return result;
 }
 
