@@ -12,7 +12,8 @@
 /* A place in a verdict file. */
 struct verdict_cursor {
     struct bytes rest;
-    uint64_t line; /* that `rest` starts in, from 1 */
+    uint64_t line;    /* that `rest` starts in, from 1 */
+    uint8_t line_end; /* LF, or CR in a file that has no LF */
 };
 
 struct verifier {

@@ -43,8 +43,8 @@ void verdict_writer_open(struct verdict_writer *writer, struct sink *sink,
  * blocks of two files is the caller's to write. */
 enum status write_verdict(struct verdict_writer *writer, const struct verdict *verdict);
 
-/* The ERROR block or object. `board` is the one to blame, from 1, or 0 for none; like the fault's
- * line it is left out when 0. */
+/* The ERROR block or object. `board`, which only JSON shows, is the one to blame, from 1. Like the
+ * fault's line it is left out when 0. */
 enum status write_error(struct verdict_writer *writer, uint64_t board, const struct fault *fault);
 
 /* "png" or "svg". */

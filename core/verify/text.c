@@ -1,0 +1,113 @@
+/* Text verdicts. A block runs from its answer to the next one, so empty lines, indentation and the
+ * kind of line end mean nothing: a verdict survives mail, editors and a trip through Windows. */
+#include "core/verify/claims.h"
+
+#include <string.h>
+
+#include "core/quote.h"
+
+/* Trimmed, and never empty. */
+struct line {
+    struct bytes text;
+    uint64_t number;
+    const uint8_t *colon; /* the first, or NULL */
+};
+
+static struct bytes trimmed(const uint8_t *start, const uint8_t *end)
+{
+    while (start < end && is_space(start[0]))
+        start++;
+    while (start < end && is_space(end[-1]))
+        end--;
+    return (struct bytes){start, (size_t)(end - start)};
+}
+
+/* Between calls, the cursor is at the first visible byte of a line, or at the end. */
+static struct line peek_line(const struct verdict_cursor *cursor)
+{
+    struct bytes rest = cursor->rest;
+    const uint8_t *end = memchr(rest.data, cursor->line_end, rest.size);
+    struct bytes text = trimmed(rest.data, end ? end : rest.data + rest.size);
+    return (struct line){text, cursor->line, memchr(text.data, ':', text.size)};
+}
+
+static void take_line(struct verdict_cursor *cursor, const struct line *line)
+{
+    cursor->rest.data += line->text.size;
+    cursor->rest.size -= line->text.size;
+    cursor_skip_spaces(cursor);
+}
+
+static enum status read_grid(struct verdict_cursor *cursor, const struct board *board,
+                             struct arena *arena, struct claim *claim)
+{
+    struct grid_row *rows = arena_alloc(arena, board->rows, sizeof *rows);
+    if (!rows)
+        return STATUS_NO_MEMORY;
+    while (cursor->rest.size > 0) {
+        struct line line = peek_line(cursor);
+        if (line.colon || answer_named(line.text) != ANSWER_NONE)
+            break;
+        if (claim->number < board->rows)
+            rows[claim->number] = (struct grid_row){line.text, line.number};
+        claim->number++;
+        take_line(cursor, &line);
+    }
+    claim->rows = claim->number == board->rows ? rows : NULL;
+    return STATUS_OK;
+}
+
+static enum status refuse(const struct line *line, const char *expected, struct fault *fault)
+{
+    char shown[64];
+    return fault_set(fault, STATUS_BAD_PROOF, line->number, "expected %s, but found \"%s\"",
+                     expected, quote(shown, sizeof shown, line->text));
+}
+
+static enum status read_field(struct verdict_cursor *cursor, const struct line *line,
+                              const struct board *board, struct arena *arena, struct claims *claims,
+                              struct fault *fault)
+{
+    if (!line->colon)
+        return refuse(line, "\"key: value\" or the next answer", fault);
+    enum key key;
+    enum status status =
+        claims_add(claims, trimmed(line->text.data, line->colon), line->number, &key, fault);
+    if (status != STATUS_OK)
+        return status;
+
+    struct claim *claim = &claims->of[key];
+    claim->text = trimmed(line->colon + 1, line->text.data + line->text.size);
+    take_line(cursor, line);
+    if (key_forms[key].type == VALUE_NUMBER && !number_in(claim->text, &claim->number))
+        return refuse(line, "a whole number after the colon", fault);
+    if (key_forms[key].type != VALUE_GRID)
+        return STATUS_OK;
+    if (claim->text.size > 0)
+        return refuse(line, "the grid to start on the next line", fault);
+    return read_grid(cursor, board, arena, claim);
+}
+
+enum status claims_read_text(struct verdict_cursor *cursor, const struct board *board,
+                             struct arena *arena, struct claims *claims, struct fault *fault)
+{
+    struct line line = peek_line(cursor);
+    claims->line = claims->of[KEY_VERDICT].line = line.number;
+    claims->answer = answer_named(line.text);
+    uint64_t count;
+    if (number_in(line.text, &count))
+        return fault_set(fault, STATUS_BAD_PROOF, line.number,
+                         "a bare count has no proof; solve with output = text or json");
+    if (claims->answer == ANSWER_NONE)
+        return refuse(&line, "a verdict, which starts with YES or NO", fault);
+    take_line(cursor, &line);
+
+    enum status status = STATUS_OK;
+    while (status == STATUS_OK && cursor->rest.size > 0) {
+        line = peek_line(cursor);
+        if (answer_named(line.text) != ANSWER_NONE)
+            break;
+        status = read_field(cursor, &line, board, arena, claims, fault);
+    }
+    return status;
+}
