@@ -1,0 +1,112 @@
+/* One file to one verdict: load, read, solve, check, write. `serve` and `solve` share it.
+ *
+ * The caller zeroes a job, fills in its first part and calls job_run() from a pool task. The job
+ * knows no paths and logs nothing. It keeps to the settings' limits and to the pool's memory. */
+#ifndef DAEMON_JOB_H
+#define DAEMON_JOB_H
+
+#include <stdatomic.h>
+
+#include "config/settings.h"
+#include "core/bytes.h"
+#include "core/solve/solve.h"
+#include "daemon/pool.h"
+
+/* Where the verdict and its pictures go. Each function returns 0 or an errno value, which ends the
+ * job as JOB_OUTPUT_FAILED. Calls come one at a time, but from any worker. A small verdict arrives
+ * in a single write. Whatever the outcome, closing and publishing are the caller's. */
+struct job_output {
+    void *context;
+    int (*write_verdict)(void *context, struct bytes bytes);
+
+    /* Picture `number` counts from 1, and pictures come in order, each whole before the next opens.
+     * Without open_picture none is drawn. */
+    int (*open_picture)(void *context, uint64_t number, const char *extension);
+    int (*write_picture)(void *context, struct bytes bytes);
+    int (*close_picture)(void *context);
+
+    /* Drops the verdict so far and all pictures, an open one too: the ERROR block comes next.
+     * Without it no ERROR block is written, and a bad file's output just ends. */
+    int (*restart)(void *context);
+
+    bool may_stall; /* as a pipe may: time spent in write_verdict is then waiting, not work */
+};
+
+enum job_outcome {
+    JOB_ANSWERED, /* the verdict is whole, and each board has a YES or a NO */
+    JOB_REFUSED,  /* the verdict is whole: one ERROR block. The file is bad or past a limit */
+
+    /* After these there is no verdict, and what was written is to be thrown away. */
+    JOB_CHANGED,       /* the file's size or mtime changed while it was read */
+    JOB_CANCELLED,     /* by job_cancel() */
+    JOB_INPUT_FAILED,  /* the system's fault: see `error` */
+    JOB_OUTPUT_FAILED, /* likewise */
+};
+
+enum job_phase {
+    PHASE_READ,
+    PHASE_SOLVE,
+    PHASE_CHECK,
+    PHASE_WRITE,
+    PHASE_COUNT,
+};
+
+struct job_result {
+    enum job_outcome outcome;
+    int error;          /* an errno value */
+    struct fault fault; /* of JOB_REFUSED */
+    uint64_t file_size;
+    uint64_t boards;                /* answered */
+    uint64_t tileable;              /* how many of them are YES */
+    uint64_t cells;                 /* rows times columns, of all of them */
+    uint64_t phase_ns[PHASE_COUNT]; /* if `timed`: summed over the workers that took part */
+};
+
+/* What other threads see of a running job, through job_describe(). */
+struct job_progress {
+    _Atomic uint64_t started_ns; /* 0 while it waits */
+    _Atomic uint64_t boards;     /* answered */
+    _Atomic uint64_t uncovered;  /* cells of the current board, or 0 if not known */
+    atomic_uint percent;         /* of the file, that those boards take up */
+    _Atomic enum job_phase phase;
+};
+
+struct job {
+    /* The caller's part. All is borrowed until job_run() returns. */
+    const struct settings *settings;
+    const char *name; /* raw, as verdicts show it; [boards:GLOB] matches its last component */
+    int fd;           /* read from its offset to its end, and left open; it may be a pipe */
+    enum isa isa;
+    struct job_output output;
+    bool name_in_text; /* text blocks name the file */
+    bool alone;        /* no other job runs at the same time */
+    bool timed;
+
+    /* The job's part. */
+    struct board_options options; /* in force for this file; set before the first output */
+    struct job_result result;
+    struct job_progress progress;
+    atomic_bool cancelled;
+};
+
+/* Fills `job->result` and returns its outcome. A job that has ended may be run again. */
+enum job_outcome job_run(struct job *job, struct worker *worker);
+
+/* Instead of job_run(), on any thread: gives a file that must not or cannot be read its ERROR
+ * verdict. `fd` is not used. The outcome is JOB_REFUSED or JOB_OUTPUT_FAILED. */
+enum job_outcome job_refuse(struct job *job, const char *reason);
+
+/* From any thread, before or during job_run(), which then returns within milliseconds. A job that
+ * is waiting for memory returns when the jobs that hold it do. */
+void job_cancel(struct job *job);
+
+enum {
+    JOB_DESCRIPTION_SIZE = 128
+};
+
+/* From any thread, before or during job_run(). Writes what the job is doing, such as "solving, 1204
+ * cells uncovered" or "52000 boards answered, 41% of the file", and returns for how many
+ * milliseconds it has run, or 0 if it is waiting. */
+uint64_t job_describe(const struct job *job, char description[JOB_DESCRIPTION_SIZE]);
+
+#endif

@@ -1,0 +1,38 @@
+/* The worker threads. Each has an arena, and all arenas share one budget.
+ *
+ * A task is any function that wants a worker: it typically opens a file, calls job_run() and tells
+ * its owner. Tasks start in the order of submission. A worker that finds no task helps a running
+ * job (daemon/worker.h). Workers block all signals. */
+#ifndef DAEMON_POOL_H
+#define DAEMON_POOL_H
+
+#include <stddef.h>
+
+struct pool;
+struct worker;
+
+/* To be embedded in the owner's record. The pool does not touch it once `run` has been called, so
+ * `run` may free it or submit it again. */
+struct pool_task {
+    void (*run)(struct pool_task *task, struct worker *worker);
+    struct pool_task *next; /* the pool's */
+};
+
+struct pool_usage {
+    size_t busy_workers; /* running a task or helping one */
+    size_t memory;       /* bytes that the arenas hold */
+};
+
+/* NULL, with errno set, when the system refuses. */
+struct pool *pool_open(size_t workers, size_t memory);
+
+/* Waits until all tasks have run, those that they submit included, and frees the pool. */
+void pool_close(struct pool *pool);
+
+/* From any thread, tasks included. It never waits and never fails. */
+void pool_submit(struct pool *pool, struct pool_task *task);
+
+/* From any thread. */
+struct pool_usage pool_usage(struct pool *pool);
+
+#endif
