@@ -22,6 +22,7 @@ enum inputs {
 };
 
 enum {
+    MAX_WORKERS = 1024,
     IGNORE_SIZE = 1024,
     SETTINGS_ERROR_SIZE = 2048,
 };
@@ -86,11 +87,16 @@ bool settings_ignores(const struct settings *settings, const char *name);
 /* The [boards] settings for a file of this name, before its own lines. */
 struct board_options settings_for_file(const struct settings *settings, const char *name);
 
-/* Applies a line `key = value` of a board file to `options`, unless a flag overrules it. Neither
- * text needs a terminator. Returns false for a line that is wrong. Any thread may call it. */
-bool settings_apply_line(const struct settings *settings, const char *key, size_t key_size,
-                         const char *value, size_t value_size, struct board_options *options,
-                         struct settings_error *error);
+/* A board file's own lines so far. */
+struct own_settings {
+    struct board_options *options;
+    uint32_t seen; /* starts at 0 */
+};
+
+/* Applies the line `name = value` unless a flag overrules it, or returns false if it is wrong.
+ * `value` is overwritten. Any thread may call it. */
+bool settings_apply_line(const struct settings *settings, const char *name, char *value,
+                         struct own_settings *own, struct settings_error *error);
 
 /* As an ini file that reads back the same, from any folder. */
 void settings_print(const struct settings *settings, FILE *out);

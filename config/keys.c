@@ -1,0 +1,140 @@
+#include "config/keys.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <string.h>
+
+#include "core/board.h"
+
+#define MEMBER(type, member) .offset = offsetof(type, member), .size = sizeof((type *)0)->member
+#define FIELD(member) MEMBER(struct settings, member)
+#define OPTION(member) MEMBER(struct board_options, member)
+#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define RANGE(from, to) .least = (from), .most = (to)
+
+#define MEBIBYTE (UINT64_C(1) << 20)
+#define TEBIBYTE (UINT64_C(1) << 40)
+#define DAY_MS (UINT64_C(24) * 60 * 60 * 1000)
+#define LARGEST_BOARD ((uint64_t)BOARD_MAX_SIDE * BOARD_MAX_SIDE)
+
+const char *const section_names[] = {"spool", "workers", "limits", "boards", NULL};
+
+const struct key keys[] = {
+    {"spool", SECTION_SPOOL, VALUE_PATH, "spool", "holds inbox, work, outbox, done and failed",
+     FIELD(spool), .needs_restart = true},
+    {"inbox", SECTION_SPOOL, VALUE_PATH, "", "where boards are dropped, if not in the spool",
+     FIELD(inbox), .needs_restart = true},
+    {"outbox", SECTION_SPOOL, VALUE_PATH, "", "where verdicts appear, if not in the spool",
+     FIELD(outbox), .needs_restart = true},
+    {"ignore", SECTION_SPOOL, VALUE_GLOBS, ".* *~ *.tmp *.part *.filepart *.crdownload",
+     "names in the inbox that are left alone", FIELD(ignore)},
+    {"settle", SECTION_SPOOL, VALUE_DURATION, "200ms", "how long a written file must rest",
+     FIELD(settle_ms), RANGE(0, DAY_MS)},
+    {"rescan", SECTION_SPOOL, VALUE_DURATION, "2s", "the time between scans of the inbox",
+     FIELD(rescan_ms), RANGE(1, DAY_MS)},
+    {"durability", SECTION_SPOOL, VALUE_CHOICE, "full", "whether verdicts are synced to disk",
+     FIELD(durability), CHOICES("full", "none")},
+    {"inputs", SECTION_SPOOL, VALUE_CHOICE, "keep", "what becomes of answered files", FIELD(inputs),
+     CHOICES("keep", "delete")},
+
+    {"workers", SECTION_WORKERS, VALUE_NUMBER, "auto", "solver threads", FIELD(workers),
+     RANGE(1, MAX_WORKERS), .word = "auto", .needs_restart = true},
+    {"memory", SECTION_WORKERS, VALUE_SIZE, "auto", "for all workers together", FIELD(memory),
+     RANGE(MEBIBYTE, 64 * TEBIBYTE), .word = "auto", .needs_restart = true},
+
+    {"max_file", SECTION_LIMITS, VALUE_SIZE, "2G", "the largest board file", FIELD(max_file),
+     RANGE(1, 1024 * TEBIBYTE)},
+    {"max_output", SECTION_LIMITS, VALUE_SIZE, "2G", "the most output for one file",
+     FIELD(max_output), RANGE(1, 1024 * TEBIBYTE)},
+    {"max_cells", SECTION_LIMITS, VALUE_NUMBER, "1073741824", "the most rows times columns",
+     FIELD(max_cells), RANGE(1, LARGEST_BOARD)},
+    {"time_limit", SECTION_LIMITS, VALUE_DURATION, "10min", "the most work on one file",
+     FIELD(time_limit_ms), RANGE(1, 365 * DAY_MS)},
+
+    {"format", SECTION_BOARDS, VALUE_CHOICE, "auto", "the layout of board files", OPTION(format),
+     CHOICES("auto", "poj", "zoj", "square", "grid", "image")},
+    {"order", SECTION_BOARDS, VALUE_CHOICE, "column-row", "how poj holes are written",
+     OPTION(order), CHOICES("column-row", "row-column")},
+    {"free", SECTION_BOARDS, VALUE_SYMBOL, "",
+     "a grid's free symbol or blank; an image's light, dark or opaque", OPTION(free)},
+    {"cell_pixels", SECTION_BOARDS, VALUE_NUMBER, "", "the side of one cell in an image",
+     OPTION(cell_pixels), RANGE(1, BOARD_MAX_SIDE), .word = ""},
+    {"goal", SECTION_BOARDS, VALUE_CHOICE, "decide", "maximum also finds the most dominoes",
+     OPTION(goal), CHOICES("decide", "maximum")},
+    {"output", SECTION_BOARDS, VALUE_CHOICE, "text", "the layout of verdicts", OPTION(output),
+     CHOICES("text", "judge", "json")},
+    {"proof_cells", SECTION_BOARDS, VALUE_NUMBER, "1048576", "larger boards get no written proof",
+     OPTION(proof_cells), RANGE(0, LARGEST_BOARD), .word = "all", .word_value = PROOF_CELLS_ALL},
+    {"picture", SECTION_BOARDS, VALUE_CHOICE, "none", "draws each board into the outbox",
+     OPTION(picture), CHOICES("none", "png", "svg")},
+};
+
+static_assert(sizeof keys / sizeof *keys == KEY_COUNT, "KEY_COUNT counts the rows above");
+static_assert(KEY_COUNT <= 32, "a set of keys is a uint32_t");
+
+static int folded(char letter)
+{
+    return letter == '-' ? '_' : tolower((unsigned char)letter);
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Levenshtein's distance, one row at a time. `known` is shorter than KEY_NAME_SIZE. */
+static size_t edit_distance(const char *typed, const char *known)
+{
+    const size_t length = strnlen(known, KEY_NAME_SIZE - 1);
+    size_t row[KEY_NAME_SIZE];
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *typed; typed++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            const size_t replaced = diagonal + (folded(*typed) != folded(known[j - 1]));
+            diagonal = row[j];
+            row[j] = least(replaced, least(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+const struct key *key_named(const char *name)
+{
+    for (const struct key *key = keys; key < keys + KEY_COUNT; key++)
+        if (edit_distance(name, key->name) == 0)
+            return key;
+    return NULL;
+}
+
+const char *nearest_name(const char *name, const char *const *names)
+{
+    const char *nearest = NULL;
+    size_t nearest_distance = SIZE_MAX;
+    for (; *names; names++) {
+        const size_t distance = edit_distance(name, *names);
+        if (distance < nearest_distance && 2 * distance <= strlen(*names)) {
+            nearest = *names;
+            nearest_distance = distance;
+        }
+    }
+    return nearest;
+}
+
+const struct key *key_nearest(const char *name)
+{
+    const char *names[KEY_COUNT + 1] = {NULL};
+    for (size_t i = 0; i < KEY_COUNT; i++)
+        names[i] = keys[i].name;
+    const char *const nearest = nearest_name(name, names);
+    return nearest ? key_named(nearest) : NULL;
+}
+
+const char *key_flag(const struct key *key, char flag[KEY_NAME_SIZE])
+{
+    snprintf(flag, KEY_NAME_SIZE, "%s", key->name);
+    for (char *joint = flag; (joint = strchr(joint, '_'));)
+        *joint = '-';
+    return flag;
+}

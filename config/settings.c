@@ -1,0 +1,235 @@
+#include "config/settings.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "config/machine.h"
+#include "config/snapshot.h"
+#include "config/values.h"
+
+static struct snapshot *snapshot_of(const struct settings *settings)
+{
+    return ((const struct snapshot *)settings)->self;
+}
+
+static void *record_of(struct settings *settings, const struct key *key)
+{
+    return key->section == SECTION_BOARDS ? (void *)&settings->boards : settings;
+}
+
+static void copy_field(const struct key *key, void *record, const void *from_record)
+{
+    memcpy((char *)record + key->offset, (const char *)from_record + key->offset, key->size);
+}
+
+/* Takes `path` from `folder` if it is relative, and leaves out empty and "." components. */
+static bool join_path(const char *folder, char path[PATH_MAX], struct settings_error *error)
+{
+    char whole[2 * PATH_MAX];
+    const bool joined = *path != '/' && *folder != '\0';
+    snprintf(whole, sizeof whole, "%s%s%s", joined ? folder : "", joined ? "/" : "", path);
+    if (strlen(whole) >= PATH_MAX)
+        return settings_fail(error, "a path is longer than %d bytes", PATH_MAX - 1);
+    const bool absolute = *whole == '/';
+    char *end = path;
+    for (char *rest = whole, *component; (component = strsep(&rest, "/"));)
+        if (*component != '\0' && strcmp(component, ".") != 0)
+            end = stpcpy(stpcpy(end, absolute || end > path ? "/" : ""), component);
+    if (end == path)
+        stpcpy(path, absolute ? "/" : ".");
+    return true;
+}
+
+bool snapshot_set(struct snapshot *snapshot, const struct key *key, const char *text,
+                  const char *folder, struct settings_error *error)
+{
+    char *const record = record_of(&snapshot->settings, key);
+    if (!value_parse(key, text, record, error))
+        return false;
+    return key->kind != VALUE_PATH || *text == '\0' ||
+           join_path(folder, record + key->offset, error);
+}
+
+static bool read_source(struct snapshot *snapshot, const struct settings_source *source,
+                        struct settings_error *error)
+{
+    for (const struct key *key = keys; key < keys + KEY_COUNT; key++)
+        if (!snapshot_set(snapshot, key, key->fallback, "", error))
+            return false;
+    if (source->ini_path && !snapshot_read_ini(snapshot, source->ini_path, error))
+        return false;
+    for (size_t i = 0; i < source->flag_count; i++) {
+        const struct key *const key = source->flags[i].key;
+        char flag[KEY_NAME_SIZE];
+        if (!snapshot_set(snapshot, key, source->flags[i].value, "", error))
+            return settings_fail(error, "--%s: %s", key_flag(key, flag), error->message);
+        snapshot->flagged |= key_bit(key);
+    }
+    return true;
+}
+
+static bool place_box(char box[PATH_MAX], const char *name, const char *spool, const char *here,
+                      struct settings_error *error)
+{
+    if (*box != '\0')
+        return join_path(here, box, error);
+    stpcpy(box, name);
+    return join_path(spool, box, error);
+}
+
+static bool place_folders(struct settings *settings, struct settings_error *error)
+{
+    /* If the working folder is gone, paths stay relative and fail only when they are used. */
+    char buffer[PATH_MAX];
+    const char *const here = getcwd(buffer, sizeof buffer) ? buffer : "";
+    if (!join_path(here, settings->spool, error) ||
+        !place_box(settings->inbox, "inbox", settings->spool, here, error) ||
+        !place_box(settings->outbox, "outbox", settings->spool, here, error))
+        return false;
+    return strcmp(settings->inbox, settings->outbox) != 0 ||
+           settings_fail(error,
+                         "inbox and outbox are one folder, so verdicts would be read as boards");
+}
+
+static void work_out_auto(struct snapshot *snapshot)
+{
+    struct settings *const settings = &snapshot->settings;
+    snapshot->auto_workers = settings->workers == 0;
+    snapshot->auto_memory = settings->memory == 0;
+    const struct cgroup_limits limits = cgroup_limits("");
+    if (snapshot->auto_workers)
+        settings->workers = automatic_workers(limits);
+    if (snapshot->auto_memory)
+        settings->memory = automatic_memory(limits, settings->workers);
+}
+
+const struct settings *settings_load(const struct settings_source *source,
+                                     struct settings_error *error)
+{
+    struct snapshot *const snapshot = calloc(1, sizeof *snapshot);
+    if (!snapshot) {
+        settings_fail(error, "%s", strerror(errno));
+        return NULL;
+    }
+    snapshot->self = snapshot;
+    atomic_init(&snapshot->references, 1);
+    if (!read_source(snapshot, source, error) || !place_folders(&snapshot->settings, error)) {
+        settings_release(&snapshot->settings);
+        return NULL;
+    }
+    work_out_auto(snapshot);
+    error->message[0] = '\0';
+    return &snapshot->settings;
+}
+
+const struct settings *settings_retain(const struct settings *settings)
+{
+    atomic_fetch_add(&snapshot_of(settings)->references, 1);
+    return settings;
+}
+
+void settings_release(const struct settings *settings)
+{
+    struct snapshot *const snapshot = snapshot_of(settings);
+    if (atomic_fetch_sub(&snapshot->references, 1) > 1)
+        return;
+    while (snapshot->overrides) {
+        struct override *const override = snapshot->overrides;
+        snapshot->overrides = override->next;
+        free(override);
+    }
+    free(snapshot);
+}
+
+static bool same_field(const struct key *key, const struct settings *a, const struct settings *b)
+{
+    const char *const in_a = (const char *)a + key->offset;
+    const char *const in_b = (const char *)b + key->offset;
+    return (key->kind == VALUE_PATH ? strcmp(in_a, in_b) : memcmp(in_a, in_b, key->size)) == 0;
+}
+
+const struct settings *settings_reload(const struct settings_source *source,
+                                       const struct settings *running, struct settings_error *error)
+{
+    const struct settings *const loaded = settings_load(source, error);
+    if (!loaded)
+        return NULL;
+    for (const struct key *key = keys; key < keys + KEY_COUNT; key++) {
+        if (!key->needs_restart || same_field(key, loaded, running))
+            continue;
+        copy_field(key, &snapshot_of(loaded)->settings, running);
+        settings_fail(error, "%s%s%s", error->message,
+                      *error->message ? ", " : "a restart is needed to change ", key->name);
+    }
+    return loaded;
+}
+
+bool settings_ignores(const struct settings *settings, const char *name)
+{
+    char globs[IGNORE_SIZE];
+    stpcpy(globs, settings->ignore);
+    for (char *rest = globs, *glob; (glob = strsep(&rest, " \t"));)
+        if (fnmatch(glob, name, 0) == 0)
+            return true;
+    return false;
+}
+
+struct board_options settings_for_file(const struct settings *settings, const char *name)
+{
+    const struct snapshot *const snapshot = snapshot_of(settings);
+    const char *const slash = strrchr(name, '/');
+    struct board_options options = settings->boards;
+    for (const struct override *section = snapshot->overrides; section; section = section->next) {
+        if (fnmatch(section->glob, slash ? slash + 1 : name, 0) != 0)
+            continue;
+        for (const struct key *key = keys; key < keys + KEY_COUNT; key++)
+            if (section->keys & ~snapshot->flagged & key_bit(key))
+                copy_field(key, &options, &section->options);
+    }
+    return options;
+}
+
+bool settings_apply_line(const struct settings *settings, const char *name, char *value,
+                         struct own_settings *own, struct settings_error *error)
+{
+    const struct key *const key = key_expected(name, error);
+    if (!key)
+        return false;
+    if (key->section != SECTION_BOARDS)
+        return settings_fail(error, "a board file cannot set %s, only the keys of [boards]",
+                             key->name);
+    if (own->seen & key_bit(key))
+        return settings_fail(error, "%s is set twice", key->name);
+    own->seen |= key_bit(key);
+    struct board_options overruled;
+    const bool flagged = snapshot_of(settings)->flagged & key_bit(key);
+    return value_parse(key, value_unwrap(key, value), flagged ? &overruled : own->options, error);
+}
+
+void settings_print(const struct settings *settings, FILE *out)
+{
+    const struct snapshot *const snapshot = snapshot_of(settings);
+    struct settings shown = *settings;
+    shown.workers = snapshot->auto_workers ? 0 : settings->workers;
+    shown.memory = snapshot->auto_memory ? 0 : settings->memory;
+    for (const struct key *key = keys; key < keys + KEY_COUNT; key++) {
+        const bool opens = key == keys || key->section != key[-1].section;
+        if (opens)
+            fprintf(out, "%s[%s]\n", key == keys ? "" : "\n", section_names[key->section]);
+        char size[VALUE_TEXT_SIZE];
+        if (opens && key->section == SECTION_WORKERS && (!shown.workers || !shown.memory))
+            fprintf(out, "; Here this comes to %" PRIu64 " and %s.\n", settings->workers,
+                    size_text(settings->memory, size));
+        value_print(key, record_of(&shown, key), out);
+    }
+    for (const struct override *section = snapshot->overrides; section; section = section->next) {
+        fprintf(out, "\n[boards:%s]\n", section->glob);
+        for (const struct key *key = keys; key < keys + KEY_COUNT; key++)
+            if (section->keys & ~snapshot->flagged & key_bit(key))
+                value_print(key, &section->options, out);
+    }
+}
