@@ -70,7 +70,7 @@ DIR *folder_list(int folder)
     return listing;
 }
 
-const char *folder_next(DIR *listing)
+const struct dirent *folder_next(DIR *listing)
 {
     for (;;) {
         errno = 0;
@@ -78,7 +78,7 @@ const char *folder_next(DIR *listing)
         if (!entry)
             return NULL;
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            return entry->d_name;
+            return entry;
     }
 }
 

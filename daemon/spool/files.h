@@ -16,8 +16,8 @@ int folder_open(const char *path, mode_t mode, int *folder);
 /* A listing with a position of its own, for closedir. NULL, with errno set, on failure. */
 DIR *folder_list(int folder);
 
-/* The next name but "." and "..". NULL at the end, where errno is 0 unless reading failed. */
-const char *folder_next(DIR *listing);
+/* The next entry but "." and "..". NULL at the end, where errno is 0 unless reading failed. */
+const struct dirent *folder_next(DIR *listing);
 
 /* A link is not followed. */
 bool file_exists(int folder, const char *name);

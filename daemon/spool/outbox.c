@@ -95,9 +95,9 @@ void outbox_sweep(const struct outbox *outbox)
     DIR *listing = folder_list(outbox->folder);
     if (!listing)
         return;
-    for (const char *name; (name = folder_next(listing));)
-        if (strncmp(name, prefix.text, length) == 0)
-            unlinkat(outbox->folder, name, 0);
+    for (const struct dirent *entry; (entry = folder_next(listing));)
+        if (strncmp(entry->d_name, prefix.text, length) == 0)
+            unlinkat(outbox->folder, entry->d_name, 0);
     closedir(listing);
 }
 
@@ -214,6 +214,19 @@ int draft_publish(struct draft *draft, const char *name)
         if (!error)
             error = publish_part(draft, VERDICT_PART, verdict);
     }
+    if (!error)
+        *draft = draft_begin(draft->outbox, draft->durable);
+    return error;
+}
+
+int draft_publish_aside(struct draft *draft, const char *name)
+{
+    struct stamp stamp = stamp_now();
+    int error = 0;
+    for (unsigned board = 1; board <= draft->pictures && !error; board++)
+        error = publish_part(draft, board, picture_name(name, &stamp, board, draft->format));
+    if (!error)
+        error = publish_part(draft, VERDICT_PART, verdict_name(name, &stamp));
     if (!error)
         *draft = draft_begin(draft->outbox, draft->durable);
     return error;

@@ -70,6 +70,9 @@ int draft_sync(struct draft *draft);
 /* `name` is the input's, without a folder. */
 int draft_publish(struct draft *draft, const char *name);
 
+/* The same under the names of a verdict that has moved aside, for one that is out of date. */
+int draft_publish_aside(struct draft *draft, const char *name);
+
 /* Removes what is not published. The draft is then empty, and may be written again. */
 void draft_discard(struct draft *draft);
 
