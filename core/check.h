@@ -20,6 +20,11 @@ struct tally {
     uint32_t obstacle_column;
 };
 
+static inline uint64_t tally_cells(const struct tally *tally)
+{
+    return tally->cells[BLACK] + tally->cells[WHITE];
+}
+
 /* Accepts exactly the three kinds of proof in proof.h. Allocates nothing.
  * Fails with STATUS_BAD_PROOF and the first flaw in `fault`, or with STATUS_CANCELLED. */
 enum status check_proof(const struct board *board, const struct proof *proof,

@@ -43,6 +43,12 @@ static inline uint64_t marks_covered(struct halves halves)
     return halves.right | halves.left | halves.down | halves.up;
 }
 
+static inline uint64_t marks_uncovered(const struct board *board, const struct tiling *tiling,
+                                       size_t row, size_t word)
+{
+    return marks_free(board, row, word) & ~marks_covered(marks_halves(board, tiling, row, word));
+}
+
 /* There must be an obstacle. Any row and word may be asked for, also one that wrapped below 0. */
 static inline uint64_t marks_obstacle(const struct board *board, const struct obstacle *obstacle,
                                       size_t row, size_t word)

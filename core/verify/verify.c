@@ -196,7 +196,7 @@ static enum status verify_claims(const struct trial *trial, uint64_t number)
     if (status == STATUS_OK)
         status = verify_proof(trial, &tally);
     if (status == STATUS_OK)
-        status = verify_number(trial, KEY_CELLS, tally.cells[BLACK] + tally.cells[WHITE]);
+        status = verify_number(trial, KEY_CELLS, tally_cells(&tally));
     if (status == STATUS_OK)
         status = verify_number(trial, KEY_DOMINOES, tally.dominoes);
     if (status == STATUS_OK && trial->claims->of[KEY_REASON].line)

@@ -47,7 +47,7 @@ static void compose_legend(struct caption *caption, const struct tally *tally, b
     COMPOSE(caption->legend[BADGE_NEIGHBOUR], "%s%s", tally->obstacle_neighbours ? "only " : "",
             amount(tally->obstacle_neighbours, "neighbour", "s").text);
     COMPOSE(caption->legend[BADGE_UNCOVERED], "%" PRIu64 " uncovered",
-            tally->cells[BLACK] + tally->cells[WHITE] - 2 * tally->dominoes);
+            tally_cells(tally) - 2 * tally->dominoes);
     caption->legend_entries = has_tiling ? 3 : 2;
 }
 
@@ -61,8 +61,11 @@ void caption_compose(struct caption *caption, const struct verdict *verdict, boo
         COMPOSE(caption->headline, "tiled by %s", dominoes.text);
     else if (has_tiling)
         COMPOSE(caption->headline, "room for at most %s", dominoes.text);
+    else if (tally->cells[BLACK] != tally->cells[WHITE])
+        COMPOSE(caption->headline, "%" PRIu64 " black but %s", tally->cells[BLACK],
+                amount(tally->cells[WHITE], "white cell", "s").text);
     else
-        COMPOSE(caption->headline, "no tiling exists");
+        COMPOSE(caption->headline, "cannot be tiled");
     if (!verdict->proof->tileable)
         compose_legend(caption, tally, has_tiling);
     COMPOSE(caption->footnote, "%s, %s%s", amount(verdict->board->rows, "row", "s").text,

@@ -121,7 +121,8 @@ enum status overview_paint(const struct board *board, const struct proof *proof,
     survey.colours[LOOK_BARE] =
         proof->tiling.right ? PAPER : rgb_mix(FLOOR_COLOURS[BLACK], FLOOR_COLOURS[WHITE], 1, 2);
     survey.colours[LOOK_OBSTACLE] = OBSTACLE_COLOUR;
-    survey.colours[LOOK_NEIGHBOUR] = NEIGHBOUR_COLOUR;
+    /* Their own colour would blend with the obstacle's to mud. */
+    survey.colours[LOOK_NEIGHBOUR] = rgb_mix(OBSTACLE_COLOUR, PAPER, 1, 2);
     survey.colours[LOOK_HOLE] = HOLE_COLOUR;
     host_parallel_for(host, image->height, paint_row, &survey);
     return host_cancelled(host) ? STATUS_CANCELLED : STATUS_OK;

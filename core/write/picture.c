@@ -2,6 +2,7 @@
  * board's cells are too small to show it, and a caption. */
 #include "core/write/write.h"
 
+#include "core/marks.h"
 #include "core/write/caption.h"
 #include "core/write/overview.h"
 #include "core/write/palette.h"
@@ -21,6 +22,8 @@ enum {
 
 enum {
     CLOSE_UP_SIDE = 15, /* in cells */
+    MOST_UNCOVERED_MARKS = 500,
+    MARK_REACH = 6 * PIXEL,
     MARGIN = 36 * PIXEL,
     BORDER = 3 * PIXEL,
     LOCATOR_GAP = 14 * PIXEL,
@@ -139,6 +142,13 @@ static void lay_out(struct layout *layout, const struct verdict *verdict)
         (struct point){(end.x + MARGIN) / PIXEL * PIXEL, (end.y + MARGIN) / PIXEL * PIXEL};
 }
 
+static struct box on_map(const struct layout *layout, struct window window)
+{
+    return (struct box){layout->map.x + scaled(layout->across, window.left),
+                        layout->map.y + scaled(layout->down, window.top),
+                        scaled(layout->across, window.columns), scaled(layout->down, window.rows)};
+}
+
 static void draw_border(struct canvas *canvas, struct box box)
 {
     canvas->box(canvas, box_inset(box, -BORDER), BORDER, BORDER, HOLE_COLOUR);
@@ -148,12 +158,7 @@ static void draw_border(struct canvas *canvas, struct box box)
  * pale edge, to show on any ground. */
 static void draw_locator(struct canvas *canvas, const struct layout *layout)
 {
-    const struct window *window = &layout->window;
-    struct box frame = {layout->map.x + scaled(layout->across, window->left),
-                        layout->map.y + scaled(layout->down, window->top),
-                        scaled(layout->across, window->columns),
-                        scaled(layout->down, window->rows)};
-    frame = box_inset(frame, -LOCATOR_GAP);
+    struct box frame = box_inset(on_map(layout, layout->window), -LOCATOR_GAP);
     struct point from = box_centre(frame);
     struct point to = box_centre(layout->close_up);
     if (layout->close_up.y == layout->map.y) {
@@ -170,6 +175,28 @@ static void draw_locator(struct canvas *canvas, const struct layout *layout)
     canvas->box(canvas, frame, LOCATOR_GAP, LOCATOR_THICKNESS, INK);
 }
 
+/* In an overview single cells vanish, so the uncovered ones get a mark if they are few. */
+static void draw_uncovered(struct canvas *canvas, const struct layout *layout,
+                           const struct verdict *verdict)
+{
+    const struct board *board = verdict->board;
+    const struct tiling *tiling = &verdict->proof->tiling;
+    uint64_t left = tally_cells(verdict->tally) - 2 * verdict->tally->dominoes;
+    if (!tiling->right || left > MOST_UNCOVERED_MARKS)
+        return;
+    for (uint32_t row = 0; row < board->rows && left > 0; row++) {
+        for (size_t word = 0; word < board->stride; word++) {
+            for (uint64_t cells = marks_uncovered(board, tiling, row, word); cells;
+                 cells &= cells - 1, left--) {
+                struct window cell = {row, marks_first_column(word, cells), 1, 1};
+                struct point middle = box_centre(on_map(layout, cell));
+                tiles_draw_badge(canvas, BADGE_UNCOVERED,
+                                 box_inset((struct box){middle.x, middle.y, 0, 0}, -MARK_REACH));
+            }
+        }
+    }
+}
+
 static void draw(struct canvas *canvas, const struct layout *layout, const struct verdict *verdict)
 {
     const struct board *board = verdict->board;
@@ -180,6 +207,8 @@ static void draw(struct canvas *canvas, const struct layout *layout, const struc
         tiles_draw(canvas, board, verdict->proof,
                    (struct window){0, 0, board->rows, board->columns}, layout->map);
     draw_border(canvas, layout->map);
+    if (layout->overview.pixels)
+        draw_uncovered(canvas, layout, verdict);
     if (layout->window.rows > 0) {
         draw_locator(canvas, layout);
         tiles_draw(canvas, board, verdict->proof, layout->window, layout->close_up);

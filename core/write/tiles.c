@@ -101,8 +101,7 @@ static void draw_badges(const struct view *view, uint32_t row, uint32_t column)
     const struct proof *proof = view->proof;
     struct box cell = cell_box(view, row, column);
     size_t word = column / 64;
-    if (proof->tiling.right && is_free(view, row, column) &&
-        !has(marks_covered(marks_halves(board, &proof->tiling, row, word)), column))
+    if (proof->tiling.right && has(marks_uncovered(board, &proof->tiling, row, word), column))
         tiles_draw_badge(view->canvas, BADGE_UNCOVERED, cell);
 
     /* Over a tiling, badges are smaller, so that the dominoes still show. */

@@ -189,7 +189,7 @@ enum status write_verdict(struct verdict_writer *writer, const struct verdict *v
     begin_block(writer, answer, verdict->number);
     put_number(writer, "rows", verdict->board->rows);
     put_number(writer, "columns", verdict->board->columns);
-    put_number(writer, "cells", tally->cells[BLACK] + tally->cells[WHITE]);
+    put_number(writer, "cells", tally_cells(tally));
     put_read_as(writer, verdict->board->read_as);
     if (verdict->proof->tiling.right)
         put_number(writer, "dominoes", tally->dominoes);
