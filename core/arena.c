@@ -21,8 +21,6 @@
 
 enum {
     COMMIT_STEP = 256 << 10, /* a multiple of every page size */
-    KEPT_BYTES = 256 << 10,  /* enough that small jobs make no system call */
-    HUGE_PAGE = 2 << 20,
 };
 
 static size_t round_up(size_t size, size_t step)
@@ -61,8 +59,8 @@ bool arena_open(struct arena *arena, size_t capacity, struct arena_budget *budge
         return false;
     /* Huge pages spare a large board most page faults and TLB misses. The start goes without, so
      * that an idle worker holds little. This is only advice: a kernel may not have them. */
-    if (reserved > HUGE_PAGE)
-        (void)madvise(base + KEPT_BYTES, reserved - KEPT_BYTES, MADV_HUGEPAGE);
+    if (reserved > ARENA_KEPT)
+        (void)madvise(base + ARENA_KEPT, reserved - ARENA_KEPT, MADV_HUGEPAGE);
     *arena = (struct arena){.base = base, .reserved = reserved, .budget = budget};
     return true;
 }
@@ -99,14 +97,21 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
     if (start + total > arena->committed && !commit_up_to(arena, start + total))
         return NULL;
     arena->used = start + total;
+    if (arena->dirty < arena->used)
+        arena->dirty = arena->used;
     ASAN_UNPOISON_MEMORY_REGION(arena->base + start, total);
     return arena->base + start;
 }
 
 void *arena_alloc_zeroed(struct arena *arena, size_t count, size_t size)
 {
-    void *const memory = arena_alloc(arena, count, size);
-    return memory ? memset(memory, 0, count * size) : NULL;
+    /* Fresh pages are left untouched, so they cost nothing until they are used. */
+    const uint8_t *const fresh = arena->base + arena->dirty;
+    uint8_t *const memory = arena_alloc(arena, count, size);
+    if (!memory || memory >= fresh)
+        return memory;
+    const size_t stale = (size_t)(fresh - memory);
+    return memset(memory, 0, count * size < stale ? count * size : stale);
 }
 
 size_t arena_mark(const struct arena *arena)
@@ -120,16 +125,22 @@ void arena_rewind(struct arena *arena, size_t mark)
     arena->used = mark;
 }
 
-void arena_reset(struct arena *arena)
+void arena_release(struct arena *arena)
 {
     arena_rewind(arena, 0);
-    if (arena->committed <= KEPT_BYTES)
-        return;
-    uint8_t *const start = arena->base + KEPT_BYTES;
-    const size_t size = arena->committed - KEPT_BYTES;
-    if (madvise(start, size, MADV_DONTNEED) != 0 || mprotect(start, size, PROT_NONE) != 0)
-        return; /* the pages stay ours, and stay counted */
-    ASAN_UNPOISON_MEMORY_REGION(start, size);
-    budget_return(arena->budget, size);
-    arena->committed = KEPT_BYTES;
+    if (arena->committed == 0 || madvise(arena->base, arena->committed, MADV_DONTNEED) != 0 ||
+        mprotect(arena->base, arena->committed, PROT_NONE) != 0)
+        return; /* any pages stay ours, and stay counted */
+    ASAN_UNPOISON_MEMORY_REGION(arena->base, arena->committed);
+    budget_return(arena->budget, arena->committed);
+    arena->committed = 0;
+    arena->dirty = 0;
+}
+
+void arena_reset(struct arena *arena)
+{
+    if (arena->committed > ARENA_KEPT)
+        arena_release(arena);
+    else
+        arena_rewind(arena, 0);
 }

@@ -10,9 +10,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Of every allocation: a cache line, which is enough for any vector. */
 enum {
-    ARENA_ALIGNMENT = 64
+    ARENA_ALIGNMENT = 64, /* of every allocation: a cache line, which is enough for any vector */
+    ARENA_KEPT = 2 << 20,
 };
 
 struct arena_budget {
@@ -23,6 +23,7 @@ struct arena {
     uint8_t *base;
     size_t used;      /* handed out */
     size_t committed; /* writable, and taken from the budget */
+    size_t dirty;     /* all bytes past this are still zero */
     size_t reserved;
     struct arena_budget *budget;
 };
@@ -41,7 +42,10 @@ void *arena_alloc_zeroed(struct arena *arena, size_t count, size_t size);
 size_t arena_mark(const struct arena *arena);
 void arena_rewind(struct arena *arena, size_t mark);
 
-/* Frees everything, and gives all but the first few pages back to the system and the budget. */
+/* Frees everything, and gives all pages back to the system and the budget. */
+void arena_release(struct arena *arena);
+
+/* Likewise, but an arena of up to ARENA_KEPT bytes keeps them: small jobs make no system call. */
 void arena_reset(struct arena *arena);
 
 #endif

@@ -2,7 +2,7 @@
  *
  * A task is any function that wants a worker: it typically opens a file, calls job_run() and tells
  * its owner. Tasks start in the order of submission. A worker that finds no task helps a running
- * job (daemon/worker.h). Workers block all signals. */
+ * job (pool/worker.h). Workers take no signals but those that they cause. */
 #ifndef DAEMON_POOL_H
 #define DAEMON_POOL_H
 

@@ -1,0 +1,150 @@
+#include "daemon/job/input.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    PIECE_SIZE = 4 << 20, /* about a millisecond of copying */
+    FIRST_STREAM_PIECE = 64 << 10,
+    SETTING_TEXT_SIZE = 256,
+};
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+bool input_examine(struct input *input, int fd)
+{
+    *input = (struct input){.fd = fd};
+    if (fstat(fd, &input->status) != 0)
+        input->error = errno;
+    return input->error == 0;
+}
+
+struct copy {
+    int fd;
+    off_t offset;
+    uint8_t *data;
+    size_t size;
+    const struct host *host;
+    atomic_int error;
+    atomic_bool fell_short;
+};
+
+static void copy_piece(void *argument, size_t index)
+{
+    struct copy *const copy = argument;
+    size_t at = index * PIECE_SIZE;
+    const size_t end = least(at + PIECE_SIZE, copy->size);
+    while (at < end && !copy->error && !copy->fell_short && !host_cancelled(copy->host)) {
+        const ssize_t got = pread(copy->fd, copy->data + at, end - at, copy->offset + (off_t)at);
+        if (got > 0)
+            at += (size_t)got;
+        else if (got == 0)
+            copy->fell_short = true;
+        else if (errno != EINTR)
+            copy->error = errno;
+    }
+}
+
+static enum load_outcome load_regular(struct input *input, uint64_t limit, const struct host *host,
+                                      struct arena *arena)
+{
+    const struct stat *const before = &input->status;
+    struct copy copy = {.fd = input->fd, .offset = lseek(input->fd, 0, SEEK_CUR), .host = host};
+    copy.size = copy.offset < before->st_size ? (size_t)(before->st_size - copy.offset) : 0;
+    if (copy.size > limit)
+        return LOAD_TOO_LARGE;
+    copy.data = arena_alloc(arena, copy.size, 1);
+    if (!copy.data)
+        return LOAD_NO_MEMORY;
+    host_parallel_for(host, (copy.size + PIECE_SIZE - 1) / PIECE_SIZE, copy_piece, &copy);
+    if (host_cancelled(host))
+        return LOAD_CANCELLED;
+
+    struct stat after;
+    input->error = fstat(input->fd, &after) == 0 ? copy.error : errno;
+    if (input->error != 0)
+        return LOAD_FAILED;
+    if (copy.fell_short || after.st_size != before->st_size ||
+        after.st_mtim.tv_sec != before->st_mtim.tv_sec ||
+        after.st_mtim.tv_nsec != before->st_mtim.tv_nsec)
+        return LOAD_CHANGED;
+    input->bytes = (struct bytes){copy.data, copy.size};
+    return LOAD_DONE;
+}
+
+/* Nothing in an arena moves, so the buffer grows in place. */
+static enum load_outcome load_stream(struct input *input, uint64_t limit, const struct host *host,
+                                     struct arena *arena)
+{
+    uint8_t *const data = arena_alloc(arena, 0, 1);
+    const size_t start = arena_mark(arena);
+    size_t size = 0;
+    for (size_t room = 0; size <= limit;) {
+        if (host_cancelled(host))
+            return LOAD_CANCELLED;
+        if (size == room) {
+            const size_t piece = least(FIRST_STREAM_PIECE * (1 + room / FIRST_STREAM_PIECE / 4),
+                                       2 * PIECE_SIZE);
+            if (!arena_alloc(arena, piece, 1))
+                return LOAD_NO_MEMORY;
+            room += piece;
+        }
+        const ssize_t got = read(input->fd, data + size, room - size);
+        if (got == 0) {
+            arena_rewind(arena, start + size);
+            input->bytes = (struct bytes){data, size};
+            return LOAD_DONE;
+        }
+        if (got > 0) {
+            size += (size_t)got;
+        } else if (errno != EINTR) {
+            input->error = errno;
+            return LOAD_FAILED;
+        }
+    }
+    return LOAD_TOO_LARGE;
+}
+
+enum load_outcome input_load(struct input *input, uint64_t limit, const struct host *host,
+                             struct arena *arena)
+{
+    input->bytes = (struct bytes){0};
+    return input_is_regular(input) ? load_regular(input, limit, host, arena)
+                                   : load_stream(input, limit, host, arena);
+}
+
+static bool as_string(struct bytes bytes, char text[SETTING_TEXT_SIZE])
+{
+    snprintf(text, SETTING_TEXT_SIZE, "%.*s", (int)least(bytes.size, SETTING_TEXT_SIZE),
+             bytes.size > 0 ? (const char *)bytes.data : "");
+    return strlen(text) == bytes.size;
+}
+
+enum status input_start_reader(const struct input *input, const struct settings *settings,
+                               const struct host *host, struct board_options *options,
+                               struct board_reader *reader, struct fault *fault)
+{
+    reader_open(reader, input->bytes);
+    struct own_settings own = {.options = options};
+    for (struct setting_line line; reader_next_setting(reader, &line);) {
+        char name[SETTING_TEXT_SIZE];
+        char value[SETTING_TEXT_SIZE];
+        struct settings_error error;
+        if (!as_string(line.key, name) || !as_string(line.value, value))
+            return fault_set(fault, STATUS_BAD_INPUT, line.line,
+                             "this setting is too long, or is not text");
+        if (!settings_apply_line(settings, name, value, &own, &error))
+            return fault_set(fault, STATUS_BAD_INPUT, line.line, "%s", error.message);
+    }
+    return reader_start(reader, options, settings->max_cells, host, fault);
+}
+
+bool is_fault_of_file(int error)
+{
+    return error == ENOENT || error == EACCES || error == EPERM || error == EISDIR ||
+           error == ENOTDIR || error == ELOOP || error == ENAMETOOLONG || error == ENXIO;
+}

@@ -1,0 +1,78 @@
+/* The host that the core sees, and the job's clocks. */
+#include <time.h>
+
+#include "daemon/job/run.h"
+
+static uint64_t clock_ns(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t monotonic_ns(void)
+{
+    return clock_ns(CLOCK_MONOTONIC);
+}
+
+uint64_t run_pause(struct run *run)
+{
+    run->deadline_ns = UINT64_MAX;
+    return monotonic_ns() - atomic_exchange(&run->job->progress.started_ns, 0);
+}
+
+void run_resume(struct run *run, uint64_t worked_ns)
+{
+    const uint64_t started = monotonic_ns() - worked_ns;
+    run->job->progress.started_ns = started;
+    run->deadline_ns = started + run->job->settings->time_limit_ms * 1000000;
+}
+
+/* This is polled several times for each small board. The coarse clock is much cheaper to read, and
+ * it is only ever behind, by a few milliseconds. */
+static bool cancelled(void *context)
+{
+    struct run *const run = ((struct lane *)context)->run;
+    if (run->stopped)
+        return true;
+    if (!run->job->cancelled && clock_ns(CLOCK_MONOTONIC_COARSE) < run->deadline_ns)
+        return false;
+    run->stopped = true;
+    return true;
+}
+
+static void parallel_for(void *context, size_t count, host_task *task, void *argument)
+{
+    worker_parallel_for(((struct lane *)context)->worker, count, task, argument);
+}
+
+static void uncovered(void *context, uint64_t cells)
+{
+    const struct lane *const lane = context;
+    if (lane->shows_progress)
+        lane->run->job->progress.uncovered = cells;
+}
+
+void lane_open(struct lane *lane, struct run *run, struct worker *worker)
+{
+    *lane = (struct lane){.run = run,
+                          .worker = worker,
+                          .host = {lane, cancelled, parallel_for, uncovered},
+                          .phase = PHASE_COUNT};
+}
+
+void lane_enter_phase(struct lane *lane, enum job_phase phase)
+{
+    struct job *const job = lane->run->job;
+    if (job->timed) {
+        const uint64_t now = monotonic_ns();
+        if (lane->phase != PHASE_COUNT)
+            lane->phase_ns[lane->phase] += now - lane->phase_started_ns;
+        lane->phase_started_ns = now;
+    }
+    lane->phase = phase;
+    if (lane->shows_progress && phase != PHASE_COUNT) {
+        job->progress.phase = phase;
+        job->progress.uncovered = 0;
+    }
+}

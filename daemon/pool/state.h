@@ -1,0 +1,57 @@
+/* The inside of the pool.
+ *
+ * One mutex guards all that is not atomic or constant. Tasks and steps run without it. A worker's
+ * arena is its own while it is admitted or helps an admitted job, and the mutex's otherwise. */
+#ifndef DAEMON_POOL_STATE_H
+#define DAEMON_POOL_STATE_H
+
+#include <pthread.h>
+#include <stdalign.h>
+
+#include "daemon/pool/worker.h"
+
+enum {
+    CACHE_LINE = 64
+};
+
+struct worker {
+    alignas(CACHE_LINE) struct arena arena;
+    struct pool *pool;
+    const struct worker *leader; /* the worker whose job this one works on, or NULL */
+    pthread_t thread;
+};
+
+struct pool {
+    pthread_mutex_t mutex;
+    pthread_cond_t work;   /* for idle workers: a task, an offer, or the end */
+    pthread_cond_t change; /* for workers that wait within a task */
+
+    struct pool_task *_Atomic first_task;
+    struct pool_task *last_task;
+    size_t queued;
+    struct offer *offers;
+
+    size_t started;        /* threads start when there is work for them */
+    size_t busy;           /* of those */
+    atomic_size_t waiting; /* at turnstiles */
+    bool closing;
+
+    size_t admitted;
+    size_t asking_alone;
+    bool alone; /* the one admitted job is */
+
+    size_t memory;
+    struct arena_budget budget;
+    size_t worker_count;
+    struct worker workers[];
+};
+
+/* All of these are called with the mutex held. */
+
+/* Starts threads until `wanted` are idle, as far as there are any left and the system allows. */
+void pool_start_threads(struct pool *pool, size_t wanted);
+
+/* Works on an offer, if there is one that suits. An `idle` worker has its arena to give. */
+bool worker_help(struct worker *worker, bool idle);
+
+#endif

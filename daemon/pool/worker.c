@@ -1,0 +1,172 @@
+#include "daemon/pool/worker.h"
+
+#include "daemon/pool/state.h"
+
+struct arena *worker_arena(struct worker *worker)
+{
+    return &worker->arena;
+}
+
+/* Pages that a helper kept would be missed by a job that runs alone. */
+static void clear_arena(struct worker *worker, bool alone)
+{
+    if (alone)
+        arena_release(&worker->arena);
+    else
+        arena_reset(&worker->arena);
+}
+
+/* A worker in the middle of a job helps only that job, so that no other can hold it up. */
+static struct offer *find_offer(const struct worker *worker, bool idle)
+{
+    struct offer *offer = worker->pool->offers;
+    while (offer && (offer->exhausted || (offer->needs_arena && !idle) ||
+                     (worker->leader && worker->leader != offer->leader)))
+        offer = offer->next;
+    return offer;
+}
+
+bool worker_help(struct worker *worker, bool idle)
+{
+    struct pool *const pool = worker->pool;
+    struct offer *const offer = find_offer(worker, idle);
+    if (!offer)
+        return false;
+    const struct worker *const own_leader = worker->leader;
+    const bool alone = pool->alone;
+    worker->leader = offer->leader;
+    offer->helpers++;
+    pthread_mutex_unlock(&pool->mutex);
+
+    bool more = offer->step(offer->argument, worker);
+    while (more && idle && !pool->first_task)
+        more = offer->step(offer->argument, worker);
+    if (offer->needs_arena)
+        clear_arena(worker, alone);
+
+    pthread_mutex_lock(&pool->mutex);
+    worker->leader = own_leader;
+    offer->exhausted |= !more;
+    if (--offer->helpers == 0)
+        pthread_cond_broadcast(&pool->change);
+    return true;
+}
+
+static void help_or_wait(struct worker *worker)
+{
+    if (!worker_help(worker, false))
+        pthread_cond_wait(&worker->pool->change, &worker->pool->mutex);
+}
+
+void worker_enter(struct worker *worker, bool alone)
+{
+    struct pool *const pool = worker->pool;
+    pthread_mutex_lock(&pool->mutex);
+    pool->asking_alone += alone;
+    while (alone ? pool->admitted > 0 : pool->alone || pool->asking_alone > 0)
+        help_or_wait(worker);
+    pool->asking_alone -= alone;
+    pool->admitted++;
+    pool->alone = alone;
+    worker->leader = worker;
+    for (size_t i = 0; alone && i < pool->worker_count; i++)
+        arena_release(&pool->workers[i].arena);
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+void worker_leave(struct worker *worker)
+{
+    struct pool *const pool = worker->pool;
+    arena_reset(&worker->arena);
+    pthread_mutex_lock(&pool->mutex);
+    worker->leader = NULL;
+    pool->alone = false;
+    if (--pool->admitted == 0)
+        pthread_cond_broadcast(&pool->change);
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+static void post_offer(struct worker *worker, struct offer *offer, size_t wanted_helpers)
+{
+    struct pool *const pool = worker->pool;
+    pthread_mutex_lock(&pool->mutex);
+    offer->leader = worker->leader;
+    offer->next = pool->offers;
+    pool->offers = offer;
+    pool_start_threads(pool, wanted_helpers);
+    pthread_cond_broadcast(&pool->work);
+    pthread_cond_broadcast(&pool->change);
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+void worker_offer(struct worker *worker, struct offer *offer)
+{
+    offer->needs_arena = true;
+    post_offer(worker, offer, SIZE_MAX);
+}
+
+void worker_withdraw(struct worker *worker, struct offer *offer)
+{
+    struct pool *const pool = worker->pool;
+    pthread_mutex_lock(&pool->mutex);
+    struct offer **link = &pool->offers;
+    while (*link != offer)
+        link = &(*link)->next;
+    *link = offer->next;
+    while (offer->helpers > 0)
+        help_or_wait(worker);
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+struct loop {
+    host_task *task;
+    void *argument;
+    size_t count;
+    atomic_size_t next;
+};
+
+static bool loop_step(void *argument, struct worker *worker)
+{
+    (void)worker;
+    struct loop *const loop = argument;
+    const size_t index = atomic_fetch_add(&loop->next, 1);
+    if (index < loop->count)
+        loop->task(loop->argument, index);
+    return index + 1 < loop->count;
+}
+
+void worker_parallel_for(struct worker *worker, size_t count, host_task *task, void *argument)
+{
+    struct loop loop = {.task = task, .argument = argument, .count = count};
+    struct offer offer = {.step = loop_step, .argument = &loop};
+    post_offer(worker, &offer, count > 0 ? count - 1 : 0);
+    while (loop_step(&loop, worker))
+        continue;
+    worker_withdraw(worker, &offer);
+}
+
+/* The waiter counts itself before it looks at the ticket, and the passer moves the ticket before it
+ * looks at the count. So one of them sees the other, and an unwatched turn passes without a lock. */
+void worker_await_turn(struct worker *worker, const struct turnstile *turnstile, uint64_t ticket)
+{
+    if (turnstile->ticket == ticket)
+        return;
+    struct pool *const pool = worker->pool;
+    pthread_mutex_lock(&pool->mutex);
+    pool->waiting++;
+    while (turnstile->ticket != ticket)
+        help_or_wait(worker);
+    pool->waiting--;
+    pthread_mutex_unlock(&pool->mutex);
+}
+
+void worker_pass_turn(struct worker *worker, struct turnstile *turnstile)
+{
+    struct pool *const pool = worker->pool;
+    turnstile->ticket++;
+    if (pool->waiting == 0)
+        return;
+    pthread_mutex_lock(&pool->mutex);
+    pthread_cond_broadcast(&pool->change);
+    pthread_mutex_unlock(&pool->mutex);
+}

@@ -1,0 +1,49 @@
+/* What a job may ask of the worker that runs it: memory, and the help of idle workers.
+ *
+ * Memory cannot deadlock, because nobody waits for it while holding any. A job is admitted with an
+ * empty arena and then allocates without waiting. If that fails it leaves, and enters again alone. */
+#ifndef DAEMON_POOL_WORKER_H
+#define DAEMON_POOL_WORKER_H
+
+#include "core/arena.h"
+#include "core/host.h"
+#include "daemon/pool.h"
+
+/* Waits for admission; `alone` waits until the whole budget is free. Those who ask to be alone go
+ * first. The arena may be used until worker_leave(), which resets it. */
+void worker_enter(struct worker *worker, bool alone);
+void worker_leave(struct worker *worker);
+
+struct arena *worker_arena(struct worker *worker);
+
+/* As core/host.h describes. Tasks get no arena. */
+void worker_parallel_for(struct worker *worker, size_t count, host_task *task, void *argument);
+
+/* Work that idle workers may take steps of, in their own arenas. They stop when a task arrives. */
+struct offer {
+    bool (*step)(void *argument, struct worker *worker); /* false once nothing is left */
+    void *argument;
+
+    /* The pool's. */
+    const struct worker *leader;
+    bool needs_arena;
+    bool exhausted;
+    size_t helpers;
+    struct offer *next;
+};
+
+void worker_offer(struct worker *worker, struct offer *offer);
+
+/* Returns once all helpers have ended their steps and reset their arenas. */
+void worker_withdraw(struct worker *worker, struct offer *offer);
+
+/* Lets the workers of one job through one at a time, in the order of their tickets, from 0. */
+struct turnstile {
+    _Atomic uint64_t ticket;
+};
+
+/* Meanwhile the worker helps with its own job's parallel loops. It may ask again in its turn. */
+void worker_await_turn(struct worker *worker, const struct turnstile *turnstile, uint64_t ticket);
+void worker_pass_turn(struct worker *worker, struct turnstile *turnstile);
+
+#endif
