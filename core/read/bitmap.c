@@ -1,0 +1,58 @@
+#include "core/read/bitmap.h"
+
+#include <inttypes.h>
+
+enum status check_board_size(const struct board_reader *reader, const uint8_t *place, uint64_t rows,
+                             uint64_t columns, struct fault *fault)
+{
+#define BOARD_OF "a board of %" PRIu64 " row%s by %" PRIu64 " column%s "
+    if (rows == 0 || columns == 0)
+        return refuse(&reader->text, place, fault, BOARD_OF "is empty: each side must be 1 or more",
+                      rows, plural(rows), columns, plural(columns));
+    if (rows > BOARD_MAX_SIDE || columns > BOARD_MAX_SIDE)
+        return refuse(&reader->text, place, fault,
+                      BOARD_OF "is too large: the limit is %d for a side, and max_cells = %" PRIu64,
+                      rows, plural(rows), columns, plural(columns), BOARD_MAX_SIDE,
+                      reader->max_cells);
+    if (rows * columns > reader->max_cells)
+        return refuse(&reader->text, place, fault,
+                      BOARD_OF "is too large: it has %" PRIu64
+                               " cells, and the limit is max_cells = %" PRIu64,
+                      rows, plural(rows), columns, plural(columns), rows * columns,
+                      reader->max_cells);
+#undef BOARD_OF
+    return STATUS_OK;
+}
+
+uint64_t *allocate_board(struct arena *arena, uint64_t rows, uint64_t columns, struct board *board)
+{
+    const size_t stride = bitmap_stride((uint32_t)columns);
+    uint64_t *const bitmap = arena_alloc(arena, (size_t)rows, stride * sizeof *bitmap);
+    *board = (struct board){
+        .rows = (uint32_t)rows, .columns = (uint32_t)columns, .stride = stride, .free = bitmap};
+    return bitmap;
+}
+
+bool fill_bitmap(uint64_t *bitmap, const struct board *board, bool free, const struct host *host)
+{
+    const size_t stride = board->stride;
+    const uint64_t word = free ? UINT64_MAX : 0;
+    const uint64_t last_word = word & last_word_mask(board->columns);
+    for (size_t row = 0; row < board->rows; row++, bitmap += stride) {
+        if (cancelled_at_row(host, row, stride))
+            return false;
+        for (size_t i = 0; i + 1 < stride; i++)
+            bitmap[i] = word;
+        bitmap[stride - 1] = last_word;
+    }
+    return true;
+}
+
+uint64_t count_set_cells(const uint64_t *bitmap, const struct board *board, const struct host *host)
+{
+    uint64_t count = 0;
+    for (size_t row = 0; row < board->rows && !cancelled_at_row(host, row, board->stride); row++)
+        for (size_t i = 0; i < board->stride; i++)
+            count += (uint64_t)__builtin_popcountll(*bitmap++);
+    return count;
+}

@@ -1,0 +1,33 @@
+/* What all formats do to a board's bitmap: check its size, allocate it and count in it. */
+#ifndef CORE_READ_BITMAP_H
+#define CORE_READ_BITMAP_H
+
+#include "core/read/read.h"
+
+/* Refuses, at the line of `place`, a board that is empty or past the limits. */
+enum status check_board_size(const struct board_reader *reader, const uint8_t *place, uint64_t rows,
+                             uint64_t columns, struct fault *fault);
+
+/* Gives `board` a checked size and a bitmap that is not initialised. Returns that, or NULL. */
+uint64_t *allocate_board(struct arena *arena, uint64_t rows, uint64_t columns, struct board *board);
+
+/* Makes every cell free or a hole. False when cancelled. */
+bool fill_bitmap(uint64_t *bitmap, const struct board *board, bool free, const struct host *host);
+
+/* Of a bitmap with the size of `board`. Stops short when cancelled. */
+uint64_t count_set_cells(const uint64_t *bitmap, const struct board *board,
+                         const struct host *host);
+
+/* The bits of a row's last word that are cells. */
+static inline uint64_t last_word_mask(size_t columns)
+{
+    return UINT64_MAX >> (63 - (columns - 1) % 64);
+}
+
+/* Whether to stop before this row, asking the host about once in 65,536 words. */
+static inline bool cancelled_at_row(const struct host *host, size_t row, size_t stride)
+{
+    return row > 0 && row * stride % 65536 < stride && host_cancelled(host);
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* Sixteen bytes of text at a time, in the compiler's portable vectors. */
+#ifndef CORE_READ_CHUNK_H
+#define CORE_READ_CHUNK_H
+
+#include <endian.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+enum {
+    CHUNK_SIZE = 16
+};
+
+typedef uint8_t chunk __attribute__((vector_size(CHUNK_SIZE)));
+
+/* What comparing a chunk gives: all ones in each byte that matches. */
+typedef int8_t chunk_matches __attribute__((vector_size(CHUNK_SIZE)));
+
+/* Bytes from `end` on are not touched, and read as zero. */
+static inline chunk chunk_load(const uint8_t *at, const uint8_t *end)
+{
+    if (end - at >= CHUNK_SIZE) {
+        chunk whole;
+        memcpy(&whole, at, sizeof whole);
+        return whole;
+    }
+    chunk part = {0};
+    memcpy(&part, at, (size_t)(end - at));
+    return part;
+}
+
+/* Bit i is set if byte i matches. Each byte keeps its own bit, and the product adds them up. */
+static inline uint32_t chunk_bits(chunk_matches matches)
+{
+    const uint64_t own_bit = UINT64_C(0x8040201008040201);
+    const uint64_t sum = UINT64_C(0x0101010101010101);
+    uint64_t halves[2];
+    memcpy(halves, &matches, sizeof halves);
+    return (uint32_t)((le64toh(halves[0]) & own_bit) * sum >> 56 |
+                      (le64toh(halves[1]) & own_bit) * sum >> 56 << 8);
+}
+
+/* The bits of the first `count` bytes of a chunk, or of all if there are more. */
+static inline uint32_t chunk_first(size_t count)
+{
+    return (UINT32_C(1) << (count < CHUNK_SIZE ? count : CHUNK_SIZE)) - 1;
+}
+
+/* The bits of bytes 0, 2, ..., 14, moved together. */
+static inline uint32_t chunk_even_bits(uint32_t bits)
+{
+    bits &= 0x5555;
+    bits = (bits | bits >> 1) & 0x3333;
+    bits = (bits | bits >> 2) & 0x0f0f;
+    return (bits | bits >> 4) & 0x00ff;
+}
+
+#endif

@@ -1,0 +1,194 @@
+#include "core/read/row.h"
+
+#include <inttypes.h>
+
+#include "core/board.h"
+#include "core/read/chunk.h"
+
+/* Rows whose cells are one byte each, a chunk at a time. These give up on anything unusual. */
+
+struct chunk_cells {
+    chunk_matches free;
+    chunk_matches known;
+};
+
+static inline struct chunk_cells classify_chunk(const struct alphabet *alphabet, chunk bytes)
+{
+    const uint8_t *const free = alphabet->free_bytes;
+    const uint8_t *const hole = alphabet->hole_bytes;
+    const chunk_matches is_free = (bytes == free[0]) | (bytes == free[1]);
+    return (struct chunk_cells){is_free, is_free | (bytes == hole[0]) | (bytes == hole[1]) |
+                                             (bytes == hole[2])};
+}
+
+/* `step` is the bytes per cell: 1, or 2 with a separator after each cell but the last. */
+static inline bool read_byte_cells(struct bytes content, const uint8_t *file_end, size_t step,
+                                   uint8_t separator, const struct alphabet *restrict alphabet,
+                                   uint64_t *restrict row)
+{
+    const chunk_matches odd = {0, -1, 0, -1, 0, -1, 0, -1, 0, -1, 0, -1, 0, -1, 0, -1};
+    uint32_t wrong = 0;
+    for (size_t offset = 0; offset < content.size;) {
+        uint64_t word = 0;
+        for (size_t bit = 0; bit < 64 && offset < content.size; bit += CHUNK_SIZE / step) {
+            const chunk bytes = chunk_load(content.data + offset, file_end);
+            const uint32_t inside = chunk_first(content.size - offset);
+            const struct chunk_cells cells = classify_chunk(alphabet, bytes);
+            const chunk_matches right =
+                step == 1 ? cells.known : (cells.known & ~odd) | ((bytes == separator) & odd);
+            const uint32_t free = chunk_bits(cells.free) & inside;
+            wrong |= chunk_bits(~right) & inside;
+            word |= (uint64_t)(step == 1 ? free : chunk_even_bits(free)) << bit;
+            offset += CHUNK_SIZE;
+        }
+        *row++ = word;
+    }
+    return !wrong;
+}
+
+static bool read_simple_row(const struct text *text, struct bytes line, struct row_shape shape,
+                            const struct alphabet *alphabet, uint64_t *row)
+{
+    const struct bytes content = shape.separator == TABS ? line : trim(line);
+    if (shape.separator == RUN_TOGETHER)
+        return content.size == shape.width &&
+               read_byte_cells(content, text->end, 1, 0, alphabet, row);
+    return content.size == 2 * shape.width - 1 &&
+           read_byte_cells(content, text->end, 2, (uint8_t)shape.separator, alphabet, row);
+}
+
+/* Refusals */
+
+static const char *separator_name(enum separator separator)
+{
+    switch (separator) {
+    case SPACES:
+        return "spaces";
+    case TABS:
+        return "tabs";
+    case COMMAS:
+        return "commas";
+    case SEMICOLONS:
+        return "semicolons";
+    default:
+        return "nothing";
+    }
+}
+
+static enum status refuse_default_symbol(const struct text *text, struct bytes line,
+                                         struct bytes symbol, uint64_t column, struct fault *fault)
+{
+    if (symbol.size == 0)
+        return refuse(text, line.data, fault,
+                      "the field in column %" PRIu64 " is empty; if empty fields are free cells, "
+                      "add the line \"free = blank\", and if they are holes, one like \"free = .\"",
+                      column);
+    const struct bytes example = count_byte(line, '.') > 0 && symbol.size < 3
+                                     ? (struct bytes){(const uint8_t *)".", 1}
+                                     : symbol;
+    return refuse(text, line.data, fault,
+                  "unknown symbol \"%s\"%s in column %" PRIu64 ": \".\" is free, and \"#\" and "
+                  "\"x\" are holes; for other symbols, name the free one in a line such as "
+                  "\"free = %s\"",
+                  show(symbol).text, name_unusual_character(symbol).text, column,
+                  show(example).text);
+}
+
+static enum status refuse_symbol(const struct text *text, struct bytes line,
+                                 const struct alphabet *alphabet, struct bytes symbol,
+                                 uint64_t column, struct fault *fault)
+{
+    if (!alphabet_allows_hole(alphabet, symbol) && alphabet->kind != ALPHABET_DEFAULT)
+        return refuse(text, line.data, fault,
+                      "\"%s\" in column %" PRIu64 " is not one cell; let all cells run together, "
+                      "or put the same separator between all of them",
+                      show(symbol).text, column);
+    if (alphabet->kind == ALPHABET_DEFAULT)
+        return refuse_default_symbol(text, line, symbol, column, fault);
+    return refuse(text, line.data, fault,
+                  "a third symbol, \"%s\"%s, in column %" PRIu64 ": free is set to \"%s\", and "
+                  "\"%s\"%s on line %" PRIu64 " was taken for the hole",
+                  show(symbol).text,
+                  symbol.size ? name_unusual_character(symbol).text : " (an empty field)", column,
+                  alphabet->kind == ALPHABET_BLANK ? "blank" : show(alphabet_free(alphabet)).text,
+                  show(alphabet->hole).text, alphabet->hole.size ? "" : " (an empty field)",
+                  text_line_number(text, alphabet->hole.data));
+}
+
+static enum status refuse_shape(const struct text *text, struct bytes line, struct row_shape found,
+                                struct row_shape wanted, struct fault *fault)
+{
+    if (found.separator != wanted.separator && found.width > 1 && wanted.width > 1)
+        return refuse(text, line.data, fault,
+                      "\"%s\" has %s between its cells, but the first row of the board has %s",
+                      show(trim(line)).text, separator_name(found.separator),
+                      separator_name(wanted.separator));
+    return refuse(text, line.data, fault,
+                  "ragged rows: this one has %" PRIu64 " cell%s, but the first of the board has "
+                  "%" PRIu64,
+                  found.width, plural(found.width), wanted.width);
+}
+
+/* Any row, a cell at a time */
+
+static inline bool spelled(struct bytes symbol, struct bytes spelling)
+{
+    if (symbol.size != spelling.size || !spelling.data)
+        return false;
+    for (size_t i = 0; i < symbol.size; i++)
+        if (symbol.data[i] != spelling.data[i])
+            return false;
+    return true;
+}
+
+static enum status read_any_row(const struct text *text, struct bytes line, struct row_shape shape,
+                                struct alphabet *alphabet, uint64_t *row, struct fault *fault)
+{
+    memset(row, 0, bitmap_stride((uint32_t)shape.width) * sizeof *row);
+    struct cells cells = cells_of(line, shape.separator);
+    struct bytes symbol = {0};
+    uint64_t column = 0;
+    enum cell cell = CELL_HOLE;
+    while (cell != CELL_UNKNOWN && column < shape.width && cells_next(&cells, &symbol)) {
+        if (spelled(symbol, alphabet->free_spelling))
+            cell = CELL_FREE;
+        else
+            cell = spelled(symbol, alphabet->hole) ? CELL_HOLE : alphabet_learn(alphabet, symbol);
+        row[column / 64] |= (uint64_t)(cell == CELL_FREE) << column % 64;
+        column++;
+    }
+    if (cell != CELL_UNKNOWN && column == shape.width && cells.ended)
+        return STATUS_OK;
+    struct row_shape found = row_shape_of(alphabet, line);
+    if (cell == CELL_UNKNOWN && (found.separator == shape.separator || found.width == 1))
+        return refuse_symbol(text, line, alphabet, symbol, column, fault);
+    if (found.separator == RUN_TOGETHER && cell != CELL_UNKNOWN)
+        found = (struct row_shape){shape.separator, row_width(line, shape.separator)};
+    return refuse_shape(text, line, found, shape, fault);
+}
+
+static struct bytes indentation_of(struct bytes line)
+{
+    size_t size = 0;
+    while (size < line.size && is_padding(line.data[size]))
+        size++;
+    return (struct bytes){line.data, size};
+}
+
+struct row_pattern row_pattern_of(const struct alphabet *alphabet, struct bytes first_row)
+{
+    return (struct row_pattern){row_shape_of(alphabet, first_row), indentation_of(first_row)};
+}
+
+enum status read_row(const struct text *text, struct bytes line, const struct row_pattern *pattern,
+                     struct alphabet *alphabet, uint64_t *row, struct fault *fault)
+{
+    const struct row_shape shape = pattern->shape;
+    if (!is_delimiter(shape.separator) && !spelled(indentation_of(line), pattern->indentation))
+        return refuse(text, line.data, fault,
+                      "this row is not indented like the first of the board; a space is not a "
+                      "cell, so draw every hole with a symbol");
+    if (read_simple_row(text, line, shape, alphabet, row))
+        return STATUS_OK;
+    return read_any_row(text, line, shape, alphabet, row, fault);
+}

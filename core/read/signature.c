@@ -1,0 +1,72 @@
+#include "core/read/signature.h"
+
+#include <string.h>
+
+#include "core/read/text.h"
+
+#define SIGNATURE(literal)                                                                         \
+    {                                                                                              \
+        (const uint8_t *)(literal), sizeof(literal) - 1                                            \
+    }
+
+enum {
+    SNIFFED_BYTES = 12 /* fewer than a setting and a PBM header take */
+};
+
+static const char UTF_16[] = "UTF-16 text; save it as UTF-8";
+
+static const struct {
+    struct bytes signature;
+    const char *description;
+} FOREIGN_FILES[] = {
+    {SIGNATURE("\xff\xfe\0\0"), "UTF-32 text; save it as UTF-8"},
+    {SIGNATURE("\xff\xfe"), UTF_16},
+    {SIGNATURE("\xfe\xff"), UTF_16},
+    {SIGNATURE("PK\3\4"), "an .xlsx workbook or another ZIP archive; save the sheet as CSV"},
+    {SIGNATURE("\xd0\xcf\x11\xe0"), "an .xls workbook or a .doc document; save it as CSV or text"},
+    {SIGNATURE("{\\rtf"), "rich text (RTF); save it as plain text"},
+    {SIGNATURE("%PDF-"), "a PDF document; save the board as text or PNG"},
+    {SIGNATURE("\x1f\x8b"), "compressed with gzip; unpack it first"},
+    {SIGNATURE("\xff\xd8\xff"), "a JPEG image; save it as PNG"},
+    {SIGNATURE("GIF8"), "a GIF image; save it as PNG"},
+};
+
+static bool starts_with(struct bytes file, struct bytes signature)
+{
+    return file.size >= signature.size && memcmp(file.data, signature.data, signature.size) == 0;
+}
+
+enum image_kind image_kind_of(struct bytes file)
+{
+    if (starts_with(file, (struct bytes)SIGNATURE("\x89PNG")))
+        return IMAGE_PNG;
+    if (file.size < 2 || lower_case(file.data[0]) != 'p' || file.data[1] < '1' ||
+        file.data[1] > '7')
+        return IMAGE_NONE;
+
+    /* "P1 homework" and "P1234" are titles. */
+    size_t at = 2;
+    while (at < file.size && is_padding(file.data[at]))
+        at++;
+    if (at < file.size && !is_line_break(file.data[at]) && file.data[at] != '#' &&
+        !(at > 2 && is_digit(file.data[at])))
+        return IMAGE_NONE;
+    if (file.data[1] == '1')
+        return IMAGE_PLAIN_PBM;
+    return file.data[1] == '4' ? IMAGE_RAW_PBM : IMAGE_OTHER_NETPBM;
+}
+
+const char *describe_foreign_file(struct bytes file)
+{
+    for (size_t i = 0; i < sizeof FOREIGN_FILES / sizeof *FOREIGN_FILES; i++)
+        if (starts_with(file, FOREIGN_FILES[i].signature))
+            return FOREIGN_FILES[i].description;
+    if (image_kind_of(file) != IMAGE_NONE || file.size < 4)
+        return NULL;
+    const uint8_t *const bytes = file.data;
+    if (!bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3])
+        return UTF_16; /* without a byte order mark, every other byte is zero */
+    if (memchr(bytes, 0, file.size < SNIFFED_BYTES ? file.size : SNIFFED_BYTES))
+        return "binary, but neither a PNG nor a PBM image";
+    return NULL;
+}

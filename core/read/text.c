@@ -1,0 +1,128 @@
+#include "core/read/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/quote.h"
+#include "core/read/chunk.h"
+#include "core/utf8.h"
+
+static const uint8_t *find_line_break(const uint8_t *at, const uint8_t *end)
+{
+    for (size_t offset = 0; offset < (size_t)(end - at); offset += CHUNK_SIZE) {
+        const chunk bytes = chunk_load(at + offset, end);
+        const uint32_t breaks = chunk_bits((bytes == '\n') | (bytes == '\r'));
+        if (breaks)
+            return at + offset + __builtin_ctz(breaks);
+    }
+    return end;
+}
+
+bool text_next_line(struct text *text, struct bytes *line)
+{
+    text_poll(text);
+    const uint8_t *at = find_line_break(text->at, text->end);
+    *line = span(text->at, at);
+    if (text->at == text->end)
+        return false;
+    if (at < text->end)
+        at += text->end - at >= 2 && at[0] == '\r' && at[1] == '\n' ? 2 : 1;
+    text->at = at;
+    return true;
+}
+
+bool text_next_filled_line(struct text *text, struct bytes *line)
+{
+    while (text_next_line(text, line))
+        if (trim_separators(*line).size > 0)
+            return true;
+    return false;
+}
+
+uint64_t text_line_number(const struct text *text, const uint8_t *place)
+{
+    struct text before = {text->start, text->start, text->end, text->start, text->host};
+    struct bytes line;
+    uint64_t number = 1;
+    while (text_next_line(&before, &line) && before.at <= place && before.at < before.end)
+        number++;
+    return number;
+}
+
+enum status refuse(const struct text *text, const uint8_t *place, struct fault *fault,
+                   const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(fault->reason, sizeof fault->reason, format, arguments);
+    va_end(arguments);
+    fault->line = place ? text_line_number(text, place) : 0;
+    return STATUS_BAD_INPUT;
+}
+
+struct shown show(struct bytes input)
+{
+    struct shown shown;
+    quote(shown.text, sizeof shown.text, input);
+    return shown;
+}
+
+struct shown name_unusual_character(struct bytes input)
+{
+    struct shown shown = {""};
+    for (size_t at = 0; at < input.size && !shown.text[0]; at++) {
+        const uint32_t code = utf8_decode(input.data + at, input.size - at).code;
+        if (code == UTF8_INVALID)
+            return (struct shown){" (not UTF-8)"};
+        if (code >= 0x80)
+            (void)snprintf(shown.text, sizeof shown.text, " (U+%04X)", (unsigned)code);
+    }
+    return shown;
+}
+
+struct bytes trim_separators(struct bytes text)
+{
+    while (text.size > 0 && is_separator(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+bool take_word(struct bytes *rest, struct bytes *word)
+{
+    const uint8_t *const end = rest->data + rest->size;
+    const uint8_t *start = rest->data;
+    while (start < end && is_separator(*start))
+        start++;
+    const uint8_t *at = start;
+    while (at < end && !is_separator(*at))
+        at++;
+    *word = unquote(span(start, at));
+    *rest = span(at, end);
+    return at > start;
+}
+
+bool equal_ignoring_case(struct bytes one, struct bytes other)
+{
+    if (one.size != other.size)
+        return false;
+    for (size_t i = 0; i < one.size; i++)
+        if (lower_case(one.data[i]) != lower_case(other.data[i]))
+            return false;
+    return true;
+}
+
+bool is_word(struct bytes text, const char *word)
+{
+    return equal_ignoring_case(text, (struct bytes){(const uint8_t *)word, strlen(word)});
+}
+
+uint64_t count_byte(struct bytes text, uint8_t byte)
+{
+    uint64_t count = 0;
+    for (size_t offset = 0; offset < text.size; offset += CHUNK_SIZE) {
+        const chunk bytes = chunk_load(text.data + offset, text.data + text.size);
+        const uint32_t found = chunk_bits(bytes == byte) & chunk_first(text.size - offset);
+        count += (uint64_t)__builtin_popcount(found);
+    }
+    return count;
+}

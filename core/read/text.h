@@ -1,0 +1,128 @@
+/* A place in a file, the lines and words from there on, and refusals that name a line.
+ *
+ * Cancellation looks like the end of the file: a cursor polls the host as it moves, and jumps to
+ * the end when told to stop. read.c then replaces whatever came of that with STATUS_CANCELLED. */
+#ifndef CORE_READ_TEXT_H
+#define CORE_READ_TEXT_H
+
+#include "core/bytes.h"
+#include "core/host.h"
+#include "core/status.h"
+
+/* Copy one to look ahead. */
+struct text {
+    const uint8_t *start;
+    const uint8_t *at;
+    const uint8_t *end;
+    const uint8_t *polled; /* where the host was last asked */
+    const struct host *host;
+};
+
+enum {
+    TEXT_POLL_BYTES = 64 << 10,
+    SHOWN_SIZE = 64,
+};
+
+static inline void text_poll(struct text *text)
+{
+    if (text->at - text->polled < TEXT_POLL_BYTES)
+        return;
+    if (host_cancelled(text->host))
+        text->at = text->end;
+    text->polled = text->at;
+}
+
+/* Takes a line, which ends at LF, CRLF or CR, and gives it without that. False at the end. */
+bool text_next_line(struct text *text, struct bytes *line);
+
+/* The same, passing over lines that have nothing but spaces, tabs, commas and semicolons. */
+bool text_next_filled_line(struct text *text, struct bytes *line);
+
+/* From 1. Lines are counted only when a message needs it, so that reading need not. */
+uint64_t text_line_number(const struct text *text, const uint8_t *place);
+
+/* Blames the line of `place`, or none if that is NULL, and returns STATUS_BAD_INPUT. */
+__attribute__((format(printf, 4, 5))) enum status
+refuse(const struct text *text, const uint8_t *place, struct fault *fault, const char *format, ...);
+
+/* A short, safe copy of some input, to be used as `show(word).text` among a call's arguments. */
+struct shown {
+    char text[SHOWN_SIZE];
+};
+
+struct shown show(struct bytes input);
+
+/* " (U+00A0)" for the first character outside ASCII, which may look like one inside it; or "". */
+struct shown name_unusual_character(struct bytes input);
+
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* Classes of ASCII bytes, which unlike those of <ctype.h> follow no locale. */
+
+static inline bool is_digit(uint8_t byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static inline uint8_t lower_case(uint8_t byte)
+{
+    return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
+}
+
+static inline bool is_letter(uint8_t byte)
+{
+    return lower_case(byte) >= 'a' && lower_case(byte) <= 'z';
+}
+
+static inline bool is_padding(uint8_t byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static inline bool is_separator(uint8_t byte)
+{
+    return is_padding(byte) || byte == ',' || byte == ';';
+}
+
+static inline bool is_line_break(uint8_t byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
+static inline struct bytes span(const uint8_t *start, const uint8_t *end)
+{
+    return (struct bytes){start, (size_t)(end - start)};
+}
+
+/* Without the spaces and tabs at both ends. */
+static inline struct bytes trim(struct bytes text)
+{
+    while (text.size > 0 && is_padding(text.data[text.size - 1]))
+        text.size--;
+    while (text.size > 0 && is_padding(text.data[0]))
+        text = (struct bytes){text.data + 1, text.size - 1};
+    return text;
+}
+
+/* Without the separators at its end, with which a spreadsheet fills up a short line. */
+struct bytes trim_separators(struct bytes text);
+
+/* Without the double quotes around it, if it has them. */
+static inline struct bytes unquote(struct bytes text)
+{
+    if (text.size >= 2 && text.data[0] == '"' && text.data[text.size - 1] == '"')
+        return trim((struct bytes){text.data + 1, text.size - 2});
+    return text;
+}
+
+/* Takes the next run of bytes between separators off `rest`, and gives it unquoted. */
+bool take_word(struct bytes *rest, struct bytes *word);
+
+bool equal_ignoring_case(struct bytes one, struct bytes other);
+bool is_word(struct bytes text, const char *word);
+uint64_t count_byte(struct bytes text, uint8_t byte);
+
+#endif
