@@ -32,10 +32,16 @@ enum exit_status command_serve(const struct invocation *invocation);
 enum exit_status command_submit(const struct invocation *invocation);
 enum exit_status command_solve(const struct invocation *invocation);
 enum exit_status command_verify(const struct invocation *invocation);
-enum exit_status command_config(const struct invocation *invocation);
+
+enum {
+    COMPLAINT_SIZE = 2 * PATH_MAX
+};
 
 /* Writes "dominod: MESSAGE" as a line to standard error, and returns `status`. */
 __attribute__((format(printf, 2, 3))) enum exit_status complain(enum exit_status status,
                                                                 const char *format, ...);
+
+/* The line "PATH:LINE: reason", or "PATH: reason" if `line` is 0. Returns `text`. */
+const char *blame(char text[COMPLAINT_SIZE], const char *path, uint64_t line, const char *reason);
 
 #endif

@@ -31,7 +31,8 @@ static enum job_outcome refuse(struct job *job, uint64_t board)
 static enum job_outcome refuse_at_limit(struct job *job, const char *excess, const char *key,
                                         const char *value)
 {
-    fault_set(&job->result.fault, STATUS_BAD_INPUT, 0, "%s than %s = %s allows", excess, key, value);
+    fault_set(&job->result.fault, STATUS_BAD_INPUT, 0, "%s than %s = %s allows", excess, key,
+              value);
     return refuse(job, 0);
 }
 
@@ -114,10 +115,9 @@ static struct attempt attempt(struct run *run, struct worker *worker, bool with_
     /* To read a pipe is to wait for its writer. */
     if (input_is_regular(input))
         run_resume(run, 0);
-    const enum load_outcome load =
-        input->bytes.data
-            ? LOAD_DONE
-            : input_load(input, job->settings->max_file, &lane.host, worker_arena(worker));
+    const enum load_outcome load = input->bytes.data ? LOAD_DONE
+                                                     : input_load(input, job->settings->max_file,
+                                                                  &lane.host, worker_arena(worker));
     if (load != LOAD_DONE)
         return (struct attempt){.load = load};
     if (!input_is_regular(input))
@@ -126,7 +126,8 @@ static struct attempt attempt(struct run *run, struct worker *worker, bool with_
 
     const enum status status = input_start_reader(input, job->settings, &lane.host, &job->options,
                                                   &run->reader, &job->result.fault);
-    return (struct attempt){load, status == STATUS_OK ? answer_boards(&lane, with_helpers) : status};
+    return (struct attempt){load,
+                            status == STATUS_OK ? answer_boards(&lane, with_helpers) : status};
 }
 
 /* The second attempt has all the memory and holds one board at a time. A job that was alone already
@@ -195,8 +196,9 @@ uint64_t job_describe(const struct job *job, char description[JOB_DESCRIPTION_SI
         return 0;
     }
     if (boards > 0)
-        snprintf(description, JOB_DESCRIPTION_SIZE, "%" PRIu64 " board%s answered, %u%% of the file",
-                 boards, boards == 1 ? "" : "s", (unsigned)job->progress.percent);
+        snprintf(description, JOB_DESCRIPTION_SIZE,
+                 "%" PRIu64 " board%s answered, %u%% of the file", boards, boards == 1 ? "" : "s",
+                 (unsigned)job->progress.percent);
     else if (phase == PHASE_SOLVE && uncovered > 0)
         snprintf(description, JOB_DESCRIPTION_SIZE, "solving, %" PRIu64 " cells uncovered",
                  uncovered);

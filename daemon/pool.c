@@ -46,7 +46,8 @@ static void *work(void *argument)
 
 static int start_thread(struct pool *pool)
 {
-    static const int own_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGSYS, SIGPIPE};
+    static const int own_signals[] = {SIGSEGV, SIGBUS,  SIGILL, SIGFPE,
+                                      SIGABRT, SIGTRAP, SIGSYS, SIGPIPE};
     sigset_t blocked;
     sigset_t before;
     sigfillset(&blocked);

@@ -45,8 +45,8 @@ enum status deliver_verdict(void *lane, struct bytes bytes)
 
     const struct job_output *const output = &run->job->output;
     const uint64_t worked_ns = output->may_stall ? run_pause(run) : 0;
-    const int error = output->write_verdict(
-        output->context, (struct bytes){bytes.data + bytes.size - fresh, fresh});
+    const int error = output->write_verdict(output->context,
+                                            (struct bytes){bytes.data + bytes.size - fresh, fresh});
     if (output->may_stall)
         run_resume(run, worked_ns);
     return status_of(run->job, error);

@@ -1,6 +1,7 @@
 #include "daemon/job/input.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -87,8 +88,8 @@ static enum load_outcome load_stream(struct input *input, uint64_t limit, const 
         if (host_cancelled(host))
             return LOAD_CANCELLED;
         if (size == room) {
-            const size_t piece = least(FIRST_STREAM_PIECE * (1 + room / FIRST_STREAM_PIECE / 4),
-                                       2 * PIECE_SIZE);
+            const size_t piece =
+                least(FIRST_STREAM_PIECE * (1 + room / FIRST_STREAM_PIECE / 4), 2 * PIECE_SIZE);
             if (!arena_alloc(arena, piece, 1))
                 return LOAD_NO_MEMORY;
             room += piece;
@@ -141,6 +142,17 @@ enum status input_start_reader(const struct input *input, const struct settings 
             return fault_set(fault, STATUS_BAD_INPUT, line.line, "%s", error.message);
     }
     return reader_start(reader, options, settings->max_cells, host, fault);
+}
+
+int operand_open(const char *operand)
+{
+    return strcmp(operand, "-") == 0 ? dup(STDIN_FILENO)
+                                     : open(operand, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+}
+
+const char *operand_name(const char *operand)
+{
+    return strcmp(operand, "-") == 0 ? "<stdin>" : operand;
 }
 
 bool is_fault_of_file(int error)

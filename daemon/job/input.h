@@ -42,6 +42,12 @@ enum status input_start_reader(const struct input *input, const struct settings 
                                const struct host *host, struct board_options *options,
                                struct board_reader *reader, struct fault *fault);
 
+/* Opens a file that a user named, where "-" is standard input. -1, with errno set, on failure. */
+int operand_open(const char *operand);
+
+/* What messages and verdicts call it. */
+const char *operand_name(const char *operand);
+
 /* Whether an errno value from opening or reading is about that file, and not about the system. */
 bool is_fault_of_file(int error);
 

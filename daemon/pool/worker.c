@@ -146,7 +146,8 @@ void worker_parallel_for(struct worker *worker, size_t count, host_task *task, v
 }
 
 /* The waiter counts itself before it looks at the ticket, and the passer moves the ticket before it
- * looks at the count. So one of them sees the other, and an unwatched turn passes without a lock. */
+ * looks at the count. So one of them sees the other, and an unwatched turn passes without a lock.
+ */
 void worker_await_turn(struct worker *worker, const struct turnstile *turnstile, uint64_t ticket)
 {
     if (turnstile->ticket == ticket)

@@ -1,7 +1,8 @@
 /* What a job may ask of the worker that runs it: memory, and the help of idle workers.
  *
  * Memory cannot deadlock, because nobody waits for it while holding any. A job is admitted with an
- * empty arena and then allocates without waiting. If that fails it leaves, and enters again alone. */
+ * empty arena and then allocates without waiting. If that fails it leaves, and enters again alone.
+ */
 #ifndef DAEMON_POOL_WORKER_H
 #define DAEMON_POOL_WORKER_H
 

@@ -1,0 +1,210 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "config/flags.h"
+#include "config/values.h"
+#include "config/version.h"
+#include "core/quote.h"
+#include "daemon/commands.h"
+
+enum {
+    COMMAND_COUNT = 5,
+    ALL_SECTIONS = (1 << SECTION_COUNT) - 1,
+};
+
+struct command {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    enum exit_status (*run)(const struct invocation *invocation);
+    size_t least_operands;
+    size_t most_operands;
+    unsigned sections; /* those that its --help lists, as bits; it accepts all */
+    enum toggle toggle;
+    const char *toggle_help;
+};
+
+static enum exit_status command_config(const struct invocation *invocation)
+{
+    settings_print(invocation->settings, stdout);
+    return EXIT_DONE;
+}
+
+static const struct command commands[COMMAND_COUNT] = {
+    {"serve", "[--once]", "answer every file that is dropped in the inbox", command_serve, 0, 0,
+     ALL_SECTIONS, TOGGLE_ONCE, "answer what is in the inbox, then exit"},
+    {"solve", "[FILE...]", "answer files or standard input, on standard output", command_solve, 0,
+     SIZE_MAX, ALL_SECTIONS & ~(1U << SECTION_SPOOL), TOGGLE_TIMINGS,
+     "end standard error with the time that each step took"},
+    {"submit", "[--wait] FILE...", "drop copies of files in the inbox", command_submit, 1, SIZE_MAX,
+     1 << SECTION_SPOOL, TOGGLE_WAIT, "wait for the verdicts and print them"},
+    {"verify", "BOARD VERDICT", "check a verdict's proofs without the solver", command_verify, 2, 2,
+     1 << SECTION_LIMITS | 1 << SECTION_BOARDS, TOGGLE_HELP, NULL},
+    {"config", "", "check the settings and print those in force", command_config, 0, 0,
+     ALL_SECTIONS, TOGGLE_HELP, NULL},
+};
+
+static void print_overview(FILE *out)
+{
+    fputs("Usage: dominod COMMAND [FLAG...] [OPERAND...]\n"
+          "Decides whether dominoes can cover a board with holes, and proves it.\n\nCommands:\n",
+          out);
+    for (const struct command *command = commands; command < commands + COMMAND_COUNT; command++) {
+        char synopsis[SHOWN_SIZE];
+        snprintf(synopsis, sizeof synopsis, "%s %s", command->name, command->operands);
+        flag_print_help(synopsis, command->summary, out);
+    }
+}
+
+/* For one command, or for all if it is NULL. */
+static void print_help(const struct command *only)
+{
+    if (only)
+        printf("Usage: dominod %s [FLAG...] %s\n  %s\n", only->name, only->operands, only->summary);
+    else
+        print_overview(stdout);
+    puts("\nFlags:");
+    for (const struct command *command = commands; command < commands + COMMAND_COUNT; command++) {
+        char flag[SHOWN_SIZE];
+        snprintf(flag, sizeof flag, "--%s", toggle_names[command->toggle]);
+        if (command->toggle_help && (!only || only == command))
+            flag_print_help(flag, command->toggle_help, stdout);
+    }
+    if (only && only->run == command_solve) {
+        flag_print_help("--outbox DIR", "write NAME.verdict and pictures there instead", stdout);
+        flag_print_help("--durability full|none", "whether those are synced to disk (full)",
+                        stdout);
+    }
+    flag_print_help("--config FILE", "read settings from this ini file; flags overrule it", stdout);
+    flag_print_help("--help", "print this, or after a command its own help", stdout);
+    flag_print_help("--version", "print the version", stdout);
+    for (enum section section = 0; section < SECTION_COUNT; section++)
+        if (!only || only->sections >> section & 1)
+            section_print_help(section, stdout);
+    puts("\nDefaults are in brackets. dominod(1) and dominod.ini(5) tell more.");
+}
+
+static const struct command *find_command(const char *name)
+{
+    const char *names[COMMAND_COUNT + 1] = {NULL};
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        if (strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+        names[i] = commands[i].name;
+    }
+    char shown[SHOWN_SIZE];
+    const char *const nearest = nearest_name(name, names);
+    quote_string(shown, sizeof shown, name);
+    if (access(name, F_OK) == 0)
+        complain(EXIT_USAGE, "unknown command \"%s\"; to answer a file, put \"solve\" first",
+                 shown);
+    else if (nearest)
+        complain(EXIT_USAGE, "unknown command \"%s\"; did you mean \"%s\"?", shown, nearest);
+    else
+        complain(EXIT_USAGE, "unknown command \"%s\"; --help lists them", shown);
+    return NULL;
+}
+
+static enum exit_status check_usage(const struct command *command, const struct command_line *line)
+{
+    for (const struct command *other = commands; other < commands + COMMAND_COUNT; other++)
+        if (other != command && line->toggles[other->toggle])
+            return complain(EXIT_USAGE, "--%s is a flag of %s, not of %s",
+                            toggle_names[other->toggle], other->name, command->name);
+    const size_t operands = line->word_count - 1;
+    if (operands < command->least_operands || operands > command->most_operands)
+        return complain(EXIT_USAGE, "usage: dominod %s [--config FILE] [FLAG...] %s", command->name,
+                        command->operands);
+    const char *const picture = flag_value(line, "picture");
+    if (command->run == command_solve && picture && strcasecmp(picture, "none") != 0 &&
+        !flag_value(line, "outbox"))
+        return complain(EXIT_USAGE, "--picture needs --outbox DIR, a folder for the pictures");
+    return EXIT_DONE;
+}
+
+static enum exit_status choose_isa(enum isa *isa)
+{
+    const char *const wanted = getenv("DOMINOD_ISA");
+    *isa = isa_best();
+    if (!wanted || *wanted == '\0')
+        return EXIT_DONE;
+    for (*isa = 0; *isa < ISA_COUNT; ++*isa)
+        if (strcmp(wanted, isa_name(*isa)) == 0)
+            return isa_supported(*isa)
+                       ? EXIT_DONE
+                       : complain(EXIT_USAGE, "DOMINOD_ISA: this processor has no %s", wanted);
+    return complain(EXIT_USAGE, "DOMINOD_ISA must be %s, %s or %s", isa_name(ISA_BASELINE),
+                    isa_name(ISA_AVX2), isa_name(ISA_AVX512));
+}
+
+static enum exit_status run_command(const struct command *command, const struct command_line *line)
+{
+    const char *const outbox = flag_value(line, "outbox");
+    struct invocation invocation = {
+        .source = {line->ini_path, line->flags, line->flag_count},
+        .operands = line->words + 1,
+        .operand_count = line->word_count - 1,
+        .once = line->toggles[TOGGLE_ONCE],
+        .wait = line->toggles[TOGGLE_WAIT],
+        .timings = line->toggles[TOGGLE_TIMINGS],
+        .to_outbox = outbox != NULL,
+    };
+    struct settings_error error;
+    invocation.settings = settings_load(&invocation.source, &error);
+    if (!invocation.settings)
+        return complain(EXIT_USAGE, "%s", error.message);
+    enum exit_status status = check_usage(command, line);
+    if (status == EXIT_DONE)
+        status = choose_isa(&invocation.isa);
+    if (status == EXIT_DONE)
+        status = command->run(&invocation);
+    settings_release(invocation.settings);
+    return status;
+}
+
+static enum exit_status dispatch(int argc, char **argv)
+{
+    struct command_line line;
+    struct settings_error error;
+    if (!flags_parse(argc, argv, &line, &error))
+        return complain(EXIT_USAGE, "%s", error.message);
+    if (line.toggles[TOGGLE_VERSION]) {
+        puts("dominod " DOMINOD_VERSION);
+        return EXIT_DONE;
+    }
+    const struct command *const command = line.word_count > 0 ? find_command(line.words[0]) : NULL;
+    if (line.word_count > 0 && !command)
+        return EXIT_USAGE;
+    if (line.toggles[TOGGLE_HELP]) {
+        print_help(command);
+        return EXIT_DONE;
+    }
+    if (command)
+        return run_command(command, &line);
+    print_overview(stderr);
+    return EXIT_USAGE;
+}
+
+/* Were a standard stream closed, the next file to be opened would take its place, and a log line
+ * could land in a verdict. Each is opened the wrong way round, so using it still fails. */
+static bool hold_standard_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            return false;
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    if (!hold_standard_streams())
+        return EXIT_SYSTEM;
+    const enum exit_status status = dispatch(argc, argv);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_SYSTEM)
+        return (int)complain(EXIT_SYSTEM, "cannot write to standard output: %s", strerror(errno));
+    return (int)status;
+}
