@@ -56,8 +56,8 @@ static bool explain(const struct flag_table *table, const char *word, struct set
         return settings_fail(error, "--%s %s", table->names[optopt - FIRST_KEY],
                              table->options[optopt - FIRST_KEY].has_arg ? "needs a value"
                                                                         : "takes no value");
-    char name[SHOWN_SIZE];
-    char shown[SHOWN_SIZE];
+    char name[EXCERPT_SIZE];
+    char shown[EXCERPT_SIZE];
     if (optopt != 0)
         snprintf(name, sizeof name, "-%c", optopt);
     else
@@ -124,8 +124,8 @@ void section_print_help(enum section section, FILE *out)
             continue;
         char name[KEY_NAME_SIZE];
         char syntax[VALUE_TEXT_SIZE];
-        char flag[SHOWN_SIZE];
-        char help[SHOWN_SIZE];
+        char flag[EXCERPT_SIZE];
+        char help[EXCERPT_SIZE];
         snprintf(flag, sizeof flag, "--%s %s", key_flag(key, name), value_syntax(key, syntax));
         snprintf(help, sizeof help, *key->fallback ? "%s (%s)" : "%s", key->help, key->fallback);
         flag_print_help(flag, help, out);

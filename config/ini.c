@@ -98,7 +98,7 @@ static bool open_section(struct ini_file *file, char *header)
     while (file->section < SECTION_COUNT && strcasecmp(name, section_names[file->section]) != 0)
         file->section++;
     if (file->section == SECTION_COUNT) {
-        char shown[SHOWN_SIZE];
+        char shown[EXCERPT_SIZE];
         const char *const nearest = nearest_name(name, section_names);
         settings_fail(file->error, "unknown section [%s]", quote_string(shown, sizeof shown, name));
         if (nearest)

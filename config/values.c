@@ -62,7 +62,7 @@ const struct key *key_expected(const char *name, struct settings_error *error)
     const struct key *const key = key_named(name);
     if (key)
         return key;
-    char shown[SHOWN_SIZE];
+    char shown[EXCERPT_SIZE];
     settings_fail(error, "unknown key \"%s\"", quote_string(shown, sizeof shown, name));
     const struct key *const nearest = key_nearest(name);
     if (nearest)
@@ -220,7 +220,7 @@ bool value_parse(const struct key *key, const char *text, void *record,
         : key->kind == VALUE_CHOICE ? parse_choice(key, text, field, error)
                                     : parse_quantity(key, text, field, error))
         return true;
-    char shown[SHOWN_SIZE];
+    char shown[EXCERPT_SIZE];
     return settings_fail(error, "%s must be %s, not \"%s\"", key->name, error->message,
                          quote_string(shown, sizeof shown, text));
 }

@@ -6,7 +6,7 @@
 
 enum {
     VALUE_TEXT_SIZE = 64, /* for any choice, number, size or duration, or any key's syntax */
-    SHOWN_SIZE = 200,     /* for a piece of input in a message */
+    EXCERPT_SIZE = 200,   /* for a piece of input in a message */
 };
 
 /* Sets the message and returns false, so that a refusal is one statement. */

@@ -13,7 +13,7 @@ static enum status drain_error(void *context, struct bytes bytes)
 }
 
 /* Replaces the verdict with the result's fault. No limit applies to that. */
-static enum job_outcome refuse(struct job *job, uint64_t board)
+static enum job_outcome give_error(struct job *job, uint64_t board)
 {
     if (!job->output.restart)
         return JOB_REFUSED;
@@ -33,7 +33,7 @@ static enum job_outcome refuse_at_limit(struct job *job, const char *excess, con
 {
     fault_set(&job->result.fault, STATUS_BAD_INPUT, 0, "%s than %s = %s allows", excess, key,
               value);
-    return refuse(job, 0);
+    return give_error(job, 0);
 }
 
 static enum job_outcome conclude(const struct run *run, enum status status)
@@ -49,10 +49,10 @@ static enum job_outcome conclude(const struct run *run, enum status status)
         fault_set(&job->result.fault, status, 0,
                   "a fault in dominod: its answer to board %" PRIu64 " failed its own check: %s",
                   run->board_at_fault, flaw.reason);
-        return refuse(job, run->board_at_fault);
+        return give_error(job, run->board_at_fault);
     }
     case STATUS_BAD_INPUT:
-        return refuse(job, run->board_at_fault);
+        return give_error(job, run->board_at_fault);
     case STATUS_NO_MEMORY:
         return refuse_at_limit(job, "the file needs more room", "memory",
                                size_text(settings->memory, value));
@@ -176,7 +176,7 @@ enum job_outcome job_refuse(struct job *job, const char *reason)
     job->result = (struct job_result){0};
     clear_answers(job);
     fault_set(&job->result.fault, STATUS_BAD_INPUT, 0, "%s", reason);
-    return job->result.outcome = refuse(job, 0);
+    return job->result.outcome = give_error(job, 0);
 }
 
 void job_cancel(struct job *job)

@@ -10,6 +10,10 @@
 #include "core/quote.h"
 #include "daemon/commands.h"
 
+/* These two are not written yet. */
+#pragma weak command_serve
+#pragma weak command_submit
+
 enum {
     COMMAND_COUNT = 5,
     ALL_SECTIONS = (1 << SECTION_COUNT) - 1,
@@ -53,7 +57,7 @@ static void print_overview(FILE *out)
           "Decides whether dominoes can cover a board with holes, and proves it.\n\nCommands:\n",
           out);
     for (const struct command *command = commands; command < commands + COMMAND_COUNT; command++) {
-        char synopsis[SHOWN_SIZE];
+        char synopsis[EXCERPT_SIZE];
         snprintf(synopsis, sizeof synopsis, "%s %s", command->name, command->operands);
         flag_print_help(synopsis, command->summary, out);
     }
@@ -68,7 +72,7 @@ static void print_help(const struct command *only)
         print_overview(stdout);
     puts("\nFlags:");
     for (const struct command *command = commands; command < commands + COMMAND_COUNT; command++) {
-        char flag[SHOWN_SIZE];
+        char flag[EXCERPT_SIZE];
         snprintf(flag, sizeof flag, "--%s", toggle_names[command->toggle]);
         if (command->toggle_help && (!only || only == command))
             flag_print_help(flag, command->toggle_help, stdout);
@@ -95,7 +99,7 @@ static const struct command *find_command(const char *name)
             return &commands[i];
         names[i] = commands[i].name;
     }
-    char shown[SHOWN_SIZE];
+    char shown[EXCERPT_SIZE];
     const char *const nearest = nearest_name(name, names);
     quote_string(shown, sizeof shown, name);
     if (access(name, F_OK) == 0)

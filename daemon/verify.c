@@ -10,20 +10,20 @@
 #include "daemon/commands.h"
 #include "daemon/job/input.h"
 
-static enum exit_status refuse(const char *path, uint64_t line, const char *reason)
+static enum exit_status reject(const char *path, uint64_t line, const char *reason)
 {
     char text[COMPLAINT_SIZE];
     fputs(blame(text, operand_name(path), line, reason), stderr);
     return EXIT_REFUSED;
 }
 
-static enum exit_status refuse_at_limit(const char *path, const char *key, uint64_t limit)
+static enum exit_status reject_at_limit(const char *path, const char *key, uint64_t limit)
 {
     char value[VALUE_TEXT_SIZE];
     char reason[FAULT_REASON_SIZE];
     snprintf(reason, sizeof reason, "the file needs more room than %s = %s allows", key,
              size_text(limit, value));
-    return refuse(path, 0, reason);
+    return reject(path, 0, reason);
 }
 
 static enum exit_status load(const char *path, const char *limit_key, uint64_t limit,
@@ -39,13 +39,13 @@ static enum exit_status load(const char *path, const char *limit_key, uint64_t l
     case LOAD_DONE:
         return EXIT_DONE;
     case LOAD_TOO_LARGE:
-        return refuse_at_limit(path, limit_key, limit);
+        return reject_at_limit(path, limit_key, limit);
     case LOAD_NO_MEMORY:
-        return refuse_at_limit(path, "memory", arena->reserved);
+        return reject_at_limit(path, "memory", arena->reserved);
     case LOAD_CHANGED:
-        return refuse(path, 0, "the file changed while it was read");
+        return reject(path, 0, "the file changed while it was read");
     default:
-        refuse(path, 0, strerror(input->error));
+        reject(path, 0, strerror(input->error));
         return is_fault_of_file(input->error) ? EXIT_REFUSED : EXIT_SYSTEM;
     }
 }
@@ -86,9 +86,9 @@ static enum exit_status verify_files(const char *board_path, const char *verdict
     if (status == STATUS_OK)
         status = verify_all(&reader, &verifier, arena, &fault);
     if (status == STATUS_NO_MEMORY)
-        return refuse_at_limit(board_path, "memory", settings->memory);
+        return reject_at_limit(board_path, "memory", settings->memory);
     if (status != STATUS_OK)
-        return refuse(status == STATUS_BAD_PROOF ? verdict_path : board_path, fault.line,
+        return reject(status == STATUS_BAD_PROOF ? verdict_path : board_path, fault.line,
                       fault.reason);
     printf("accepted: %" PRIu64 " YES, %" PRIu64 " NO\n", verifier.tileable,
            verifier.boards - verifier.tileable);
