@@ -5,37 +5,12 @@
 #ifndef CORE_READ_ALPHABET_H
 #define CORE_READ_ALPHABET_H
 
-#include <stdbool.h>
-
-#include "core/bytes.h"
-#include "core/options.h"
-
-enum alphabet_kind {
-    ALPHABET_DEFAULT,   /* "." is free, and "#" and "x" are holes */
-    ALPHABET_CHARACTER, /* the free symbol is one character, so cells may run together */
-    ALPHABET_WORD,      /* it is longer */
-    ALPHABET_BLANK,     /* it is the empty field */
-};
+#include "core/read/state.h"
 
 enum cell {
     CELL_HOLE,
     CELL_FREE,
     CELL_UNKNOWN,
-};
-
-struct alphabet {
-    enum alphabet_kind kind;
-    bool numeric; /* the free symbol is a number */
-    uint8_t free[FREE_SYMBOL_SIZE];
-    size_t free_size;
-
-    /* Spellings met in the file; `data` is NULL until then. */
-    struct bytes free_spelling;
-    struct bytes hole;
-
-    /* The symbols of one byte, for whole chunks. A line break, which no row has, fills them up. */
-    uint8_t free_bytes[2];
-    uint8_t hole_bytes[3];
 };
 
 /* `free` is the setting, or "". */

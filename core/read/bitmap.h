@@ -3,6 +3,7 @@
 #define CORE_READ_BITMAP_H
 
 #include "core/read/read.h"
+#include "core/read/text.h"
 
 /* Refuses, at the line of `place`, a board that is empty or past the limits. */
 enum status check_board_size(const struct board_reader *reader, const uint8_t *place, uint64_t rows,

@@ -4,6 +4,7 @@
 #define CORE_READ_CANVAS_H
 
 #include "core/read/read.h"
+#include "core/read/text.h"
 
 struct canvas {
     const struct board_reader *reader;

@@ -1,6 +1,7 @@
 /* PBM, plain (P1) and raw (P4): width, height, then pixels in which 1 is black. */
 #include <inttypes.h>
 
+#include "core/read/alphabet.h"
 #include "core/read/bitmap.h"
 #include "core/read/canvas.h"
 #include "core/read/chunk.h"

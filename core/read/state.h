@@ -2,12 +2,21 @@
 #ifndef CORE_READ_STATE_H
 #define CORE_READ_STATE_H
 
+#include "core/bytes.h"
+#include "core/host.h"
 #include "core/options.h"
-#include "core/read/alphabet.h"
-#include "core/read/text.h"
 
 enum {
-    READ_AS_SIZE = SHOWN_SIZE + 32
+    READ_AS_SIZE = 96
+};
+
+/* A place in the file; text.h moves it. Copy one to look ahead. */
+struct text {
+    const uint8_t *start;
+    const uint8_t *at;
+    const uint8_t *end;
+    const uint8_t *polled; /* where the host was last asked */
+    const struct host *host;
 };
 
 /* The numbers before the holes of a board. */
@@ -23,6 +32,29 @@ struct list_state {
     const uint8_t *first_header;
     const uint8_t *first_line_end; /* NULL when `format` is set, and line breaks do not matter */
     struct list_header next;       /* read ahead, so that stray numbers fail the board before */
+};
+
+enum alphabet_kind {
+    ALPHABET_DEFAULT,   /* "." is free, and "#" and "x" are holes */
+    ALPHABET_CHARACTER, /* the free symbol is one character, so cells may run together */
+    ALPHABET_WORD,      /* it is longer */
+    ALPHABET_BLANK,     /* it is the empty field */
+};
+
+/* The symbols of a grid; see alphabet.h. */
+struct alphabet {
+    enum alphabet_kind kind;
+    bool numeric; /* the free symbol is a number */
+    uint8_t free[FREE_SYMBOL_SIZE];
+    size_t free_size;
+
+    /* Spellings met in the file; `data` is NULL until then. */
+    struct bytes free_spelling;
+    struct bytes hole;
+
+    /* The symbols of one byte, for whole chunks. A line break, which no row has, fills them up. */
+    uint8_t free_bytes[2];
+    uint8_t hole_bytes[3];
 };
 
 /* A line of one or two whole numbers. One number stands for both sides. */

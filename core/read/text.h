@@ -5,18 +5,8 @@
 #ifndef CORE_READ_TEXT_H
 #define CORE_READ_TEXT_H
 
-#include "core/bytes.h"
-#include "core/host.h"
+#include "core/read/state.h"
 #include "core/status.h"
-
-/* Copy one to look ahead. */
-struct text {
-    const uint8_t *start;
-    const uint8_t *at;
-    const uint8_t *end;
-    const uint8_t *polled; /* where the host was last asked */
-    const struct host *host;
-};
 
 enum {
     TEXT_POLL_BYTES = 64 << 10,
