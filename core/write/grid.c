@@ -6,37 +6,54 @@
 #include "core/marks.h"
 
 enum {
-    SEPARATOR_SIZE = 4
+    SEPARATOR_SIZE = 4,
+    LONGEST_PIECE = 64 + SEPARATOR_SIZE,
 };
 
-#define BITS_1(n)                                                                                  \
+/* RISES(symbol)[n] has the symbol's distance from the hole in each byte whose bit is set in n. */
+#define RISE(symbol, n, bit) (((n) >> (bit)&1) * ((symbol)-SYMBOL_HOLE))
+#define RISES_1(s, n)                                                                              \
     {                                                                                              \
-        (n) & 1, (n) >> 1 & 1, (n) >> 2 & 1, (n) >> 3 & 1, (n) >> 4 & 1, (n) >> 5 & 1,             \
-            (n) >> 6 & 1, (n) >> 7                                                                 \
+        RISE(s, n, 0), RISE(s, n, 1), RISE(s, n, 2), RISE(s, n, 3), RISE(s, n, 4), RISE(s, n, 5),  \
+            RISE(s, n, 6), RISE(s, n, 7)                                                           \
     }
-#define BITS_4(n) BITS_1(n), BITS_1((n) + 1), BITS_1((n) + 2), BITS_1((n) + 3)
-#define BITS_16(n) BITS_4(n), BITS_4((n) + 4), BITS_4((n) + 8), BITS_4((n) + 12)
-#define BITS_64(n) BITS_16(n), BITS_16((n) + 16), BITS_16((n) + 32), BITS_16((n) + 48)
+#define RISES_4(s, n) RISES_1(s, n), RISES_1(s, (n) + 1), RISES_1(s, (n) + 2), RISES_1(s, (n) + 3)
+#define RISES_16(s, n) RISES_4(s, n), RISES_4(s, (n) + 4), RISES_4(s, (n) + 8), RISES_4(s, (n) + 12)
+#define RISES_64(s, n)                                                                             \
+    RISES_16(s, n), RISES_16(s, (n) + 16), RISES_16(s, (n) + 32), RISES_16(s, (n) + 48)
+#define RISES(s)                                                                                   \
+    {                                                                                              \
+        RISES_64(s, 0), RISES_64(s, 64), RISES_64(s, 128), RISES_64(s, 192)                        \
+    }
 
-static const uint8_t bits_as_bytes[256][8] = {BITS_64(0), BITS_64(64), BITS_64(128), BITS_64(192)};
+typedef uint8_t rises[256][8];
+
+static const rises to_free = RISES(SYMBOL_FREE);
+static const rises to_right = RISES(SYMBOL_RIGHT);
+static const rises to_left = RISES(SYMBOL_LEFT);
+static const rises to_down = RISES(SYMBOL_DOWN);
+static const rises to_up = RISES(SYMBOL_UP);
+static const rises to_obstacle = RISES(SYMBOL_OBSTACLE);
+static const rises to_neighbour = RISES(SYMBOL_NEIGHBOUR);
 
 static const uint64_t eight_holes = UINT64_C(0x0101010101010101) * SYMBOL_HOLE;
 
-static inline uint64_t raise_to(enum symbol symbol, uint64_t cells, size_t first)
+/* For the first eight of `cells`, which it uses up. */
+static inline uint64_t rise(const rises table, uint64_t *cells)
 {
     uint64_t bytes;
-    memcpy(&bytes, bits_as_bytes[cells >> first & 0xff], sizeof bytes);
-    return bytes * (symbol - SYMBOL_HOLE);
+    memcpy(&bytes, table[*cells & 0xff], sizeof bytes);
+    *cells >>= 8;
+    return bytes;
 }
 
 static inline void spell_tiling(struct halves half, uint64_t free, size_t count, char *out)
 {
     uint64_t bare = free & ~marks_covered(half);
     for (size_t at = 0; at < count; at += 8) {
-        uint64_t symbols = eight_holes + raise_to(SYMBOL_FREE, bare, at) +
-                           raise_to(SYMBOL_RIGHT, half.right, at) +
-                           raise_to(SYMBOL_LEFT, half.left, at) +
-                           raise_to(SYMBOL_DOWN, half.down, at) + raise_to(SYMBOL_UP, half.up, at);
+        uint64_t symbols = eight_holes + rise(to_free, &bare) + rise(to_right, &half.right) +
+                           rise(to_left, &half.left) + rise(to_down, &half.down) +
+                           rise(to_up, &half.up);
         memcpy(out + at, &symbols, sizeof symbols);
     }
 }
@@ -46,9 +63,8 @@ static inline void spell_obstacle(uint64_t members, uint64_t neighbours, uint64_
 {
     uint64_t others = free & ~members & ~neighbours;
     for (size_t at = 0; at < count; at += 8) {
-        uint64_t symbols = eight_holes + raise_to(SYMBOL_FREE, others, at) +
-                           raise_to(SYMBOL_OBSTACLE, members, at) +
-                           raise_to(SYMBOL_NEIGHBOUR, neighbours, at);
+        uint64_t symbols = eight_holes + rise(to_free, &others) + rise(to_obstacle, &members) +
+                           rise(to_neighbour, &neighbours);
         memcpy(out + at, &symbols, sizeof symbols);
     }
 }
@@ -73,10 +89,11 @@ size_t grid_spell(const struct grid *grid, size_t row, size_t word, char out[sta
     return spell(grid->kind, grid->board, grid->proof, row, word, out);
 }
 
-void grid_write(const struct grid *grid, const char *separator, struct sink *sink)
+/* Inlined for each kind, so that no loop asks which it is. */
+__attribute__((always_inline)) static inline void
+write_rows(enum grid_kind kind, const struct grid *grid, const char *separator, struct sink *sink)
 {
     /* Copies, which the compiler need not load again after each store of characters. */
-    const enum grid_kind kind = grid->kind;
     const struct board board = *grid->board;
     const struct proof proof = *grid->proof;
     char gap[SEPARATOR_SIZE] = {0};
@@ -84,16 +101,30 @@ void grid_write(const struct grid *grid, const char *separator, struct sink *sin
     for (; separator[gap_size]; gap_size++)
         gap[gap_size] = separator[gap_size];
 
-    sink_expect(sink, (uint64_t)board.rows * board.columns);
-    for (size_t row = 0; row < board.rows && sink->status == STATUS_OK; row++) {
+    char *out = sink_reserve(sink, SINK_MIN_CAPACITY);
+    const char *last_start = out + SINK_MIN_CAPACITY - LONGEST_PIECE;
+    for (size_t row = 0; row < board.rows; row++) {
         for (size_t word = 0; word < board.stride; word++) {
-            char *out = sink_reserve(sink, 64 + SEPARATOR_SIZE);
-            out += spell(kind, &board, &proof, row, word, out);
-            if (word + 1 == board.stride && row + 1 < board.rows) {
-                memcpy(out, gap, sizeof gap);
-                out += gap_size;
+            if (out > last_start) {
+                sink_commit(sink, out);
+                out = sink_reserve(sink, SINK_MIN_CAPACITY);
+                last_start = out + SINK_MIN_CAPACITY - LONGEST_PIECE;
+                if (sink_status(sink) != STATUS_OK)
+                    return;
             }
-            sink_commit(sink, out);
+            out += spell(kind, &board, &proof, row, word, out);
         }
+        memcpy(out, gap, sizeof gap);
+        out += gap_size;
     }
+    sink_commit(sink, out - gap_size);
+}
+
+void grid_write(const struct grid *grid, const char *separator, struct sink *sink)
+{
+    sink_expect(sink, (uint64_t)grid->board->rows * grid->board->columns);
+    if (grid->kind == GRID_TILING)
+        write_rows(GRID_TILING, grid, separator, sink);
+    else
+        write_rows(GRID_OBSTACLE, grid, separator, sink);
 }

@@ -33,7 +33,7 @@ static inline struct rgb domino_colour(const struct proof *proof, enum orientati
         [FACING_DOWN] = {0xe2, 0x68, 0x2c},
         [FACING_UP] = {0xfb, 0xdd, 0x6c},
     };
-    static const struct rgb haze = {0xe6, 0xe4, 0xdf};
+    static const struct rgb haze = {0xe2, 0xe0, 0xdb};
     /* Beside an obstacle, dominoes step back. */
     return proof->tileable ? colours[orientation] : rgb_mix(haze, colours[orientation], 1, 4);
 }

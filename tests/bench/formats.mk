@@ -1,0 +1,8 @@
+# make bench-formats: times every reader and writer, the checker and verify.
+.PHONY: bench-formats
+bench-formats: $(BUILD)/tests/bench/formats
+	$<
+
+$(BUILD)/tests/bench/formats: $(BUILD)/tests/bench/formats.o $(BUILD)/tests/bench/measure.o \
+		$(BUILD)/libsupport.a $(BUILD)/libdominod.a
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)

@@ -1,0 +1,100 @@
+#include "tests/support/results.h"
+
+#include <stdlib.h>
+
+#include "core/solve/solve.h"
+#include "tests/support/families.h"
+
+static void insist(bool holds)
+{
+    if (!holds)
+        abort();
+}
+
+/* The cells of `drawing` that show one of `symbols`. */
+static const uint64_t *cells_showing(struct arena *arena, const struct board *board,
+                                     const char *drawing, const char *symbols)
+{
+    uint64_t *cells = must_alloc(arena, board->rows * board->stride, sizeof *cells);
+    for (size_t at = 0; drawing[at]; at++) {
+        if (strchr(symbols, drawing[at]))
+            bitmap_set(cells, board->stride, at / (board->columns + 1), at % (board->columns + 1));
+    }
+    return cells;
+}
+
+struct result result_drawn(struct arena *arena, const char *tiling, const char *obstacle)
+{
+    const char *drawing = tiling ? tiling : obstacle;
+    uint32_t columns = (uint32_t)strcspn(drawing, "/");
+    uint32_t rows = (uint32_t)(strlen(drawing) + 1) / (columns + 1);
+    struct result result = {
+        .board = {rows, columns, bitmap_stride(columns), NULL, "grid, free \".\""},
+        .proof.tileable = !obstacle,
+    };
+    result.board.free = cells_showing(arena, &result.board, drawing, ".<>^v*o");
+    if (tiling)
+        result.proof.tiling = (struct tiling){cells_showing(arena, &result.board, tiling, ">"),
+                                              cells_showing(arena, &result.board, tiling, "v")};
+    if (obstacle)
+        result.proof.obstacle =
+            (struct obstacle){cells_showing(arena, &result.board, obstacle, "*"), 0, rows};
+    return result;
+}
+
+struct result result_checked(struct result result)
+{
+    struct fault fault;
+    insist(check_proof(&result.board, &result.proof, NULL, &result.tally, &fault) == STATUS_OK);
+    return result;
+}
+
+struct result result_solved(struct arena *arena, struct board board, enum goal goal)
+{
+    struct result result = {.board = board};
+    const struct solve_options options = {.goal = goal, .isa = isa_best()};
+    insist(solve_board(&board, &options, NULL, arena, &result.proof) == STATUS_OK);
+    result.board.read_as = "poj, col row";
+    return result_checked(result);
+}
+
+struct result result_random(struct arena *arena, uint32_t max_rows, uint32_t max_columns,
+                            struct random *random)
+{
+    uint32_t rows = random_between(random, 1, max_rows);
+    uint32_t columns = random_between(random, 1, max_columns);
+    struct sketch sketch = random_below(random, 2) ? draw_porous(arena, rows, columns, 10, 4, random)
+                                                   : draw_dilute(arena, rows, columns, 20, random);
+    return result_solved(arena, sketch.board, random_below(random, 2) ? GOAL_MAXIMUM : GOAL_DECIDE);
+}
+
+char *results_written(struct arena *arena, const struct result *results, size_t count,
+                      enum output_format output)
+{
+    size_t size = SINK_MIN_CAPACITY;
+    for (size_t index = 0; index < count; index++)
+        size += 512 + (size_t)2 * results[index].board.rows * (results[index].board.columns + 3);
+    struct sink sink = sink_to_memory(must_alloc(arena, size, 1), size);
+    const struct board_options options = {.output = output, .proof_cells = PROOF_CELLS_ALL};
+    struct verdict_writer writer;
+    verdict_writer_open(&writer, &sink, &options, "boards.txt", false);
+    for (size_t index = 0; index < count; index++) {
+        const struct verdict verdict = result_verdict(&results[index], index + 1);
+        insist(write_verdict(&writer, &verdict) == STATUS_OK);
+    }
+    sink_write(&sink, "", 1);
+    return (char *)sink.buffer;
+}
+
+int arena_setup(void **state)
+{
+    static struct arena arena;
+    *state = &arena;
+    return arena_open(&arena, (size_t)1 << 30, NULL) ? 0 : -1;
+}
+
+int arena_teardown(void **state)
+{
+    arena_close(*state);
+    return 0;
+}

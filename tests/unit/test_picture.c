@@ -1,0 +1,308 @@
+#include <png.h>
+#include <stdlib.h>
+
+#include "core/write/palette.h"
+#include "tests/support/backwards_host.h"
+#include "tests/support/families.h"
+#include "tests/support/results.h"
+#include "tests/support/testing.h"
+
+enum {
+    MARGIN = 36, /* pixels around the board */
+    LARGEST_SIDE = 2000,
+    LARGEST_FILE = 8 << 20,
+};
+
+/* Ends in a NUL that is not counted. */
+static struct bytes picture_file(struct arena *arena, const struct result *result,
+                                 enum picture_format format, const struct host *host)
+{
+    struct sink sink = sink_to_memory(arena_alloc(arena, LARGEST_FILE, 1), LARGEST_FILE);
+    const struct verdict verdict = result_verdict(result, 1);
+    size_t mark = arena_mark(arena);
+    assert_int_equal(write_picture(&sink, format, &verdict, host, arena), STATUS_OK);
+    assert_int_equal(arena_mark(arena), mark);
+    sink.buffer[sink.used] = '\0';
+    return sink_contents(&sink);
+}
+
+static struct image decoded(struct arena *arena, struct bytes file)
+{
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_memory(&png, file.data, file.size));
+    png.format = PNG_FORMAT_RGB;
+    struct image image = {png.width, png.height, arena_alloc(arena, PNG_IMAGE_SIZE(png), 1)};
+    assert_true(png_image_finish_read(&png, NULL, image.pixels, 0, NULL));
+    return image;
+}
+
+static struct image picture_of(struct arena *arena, const struct result *result)
+{
+    return decoded(arena, picture_file(arena, result, PICTURE_PNG, NULL));
+}
+
+static uint32_t packed(struct rgb colour)
+{
+    return (uint32_t)colour.red << 16 | (uint32_t)colour.green << 8 | colour.blue;
+}
+
+/* A point of a cell that no mark or edge covers, on a board that is as wide as its picture. */
+static uint32_t cell_colour(const struct image *image, const struct board *board, uint32_t row,
+                            uint32_t column)
+{
+    size_t cell = (image->width - 2 * MARGIN) / board->columns;
+    size_t y = MARGIN + row * cell + cell * 3 / 4;
+    return packed(image->pixels[y * image->width + MARGIN + column * cell + cell / 4]);
+}
+
+static void cells_have_the_colours_of_their_parts(void **state)
+{
+    struct result yes = result_checked(result_drawn(*state, "><vv#><#/><^^#><#", NULL));
+    struct image image = picture_of(*state, &yes);
+    const int looks[2][8] = {
+        {FACING_RIGHT, FACING_RIGHT, FACING_DOWN, FACING_UP, -1, FACING_LEFT, FACING_LEFT, -1},
+        {FACING_LEFT, FACING_LEFT, FACING_DOWN, FACING_UP, -1, FACING_RIGHT, FACING_RIGHT, -1},
+    };
+    for (uint32_t cell = 0; cell < 16; cell++) {
+        int look = looks[cell / 8][cell % 8];
+        struct rgb colour = look < 0 ? HOLE_COLOUR : domino_colour(&yes.proof, (enum orientation)look);
+        assert_int_equal(cell_colour(&image, &yes.board, cell / 8, cell % 8), packed(colour));
+    }
+
+    struct result no = result_checked(result_drawn(*state, NULL, "*o*#...."));
+    image = picture_of(*state, &no);
+    assert_int_equal(cell_colour(&image, &no.board, 0, 0), packed(OBSTACLE_COLOUR));
+    assert_int_equal(cell_colour(&image, &no.board, 0, 1), packed(NEIGHBOUR_COLOUR));
+    assert_int_equal(cell_colour(&image, &no.board, 0, 4), packed(FLOOR_COLOURS[BLACK]));
+    assert_int_equal(cell_colour(&image, &no.board, 0, 5), packed(FLOOR_COLOURS[WHITE]));
+
+    struct result most = result_checked(result_drawn(*state, "><.##><.", "*o*##..."));
+    image = picture_of(*state, &most);
+    assert_int_equal(cell_colour(&image, &most.board, 0, 7), packed(PAPER));
+}
+
+/* The Aztec diamond, stirred by turning pairs of parallel dominoes until the tiling is random. */
+static struct result stirred_diamond(struct arena *arena, uint32_t side, uint32_t turns)
+{
+    struct sketch board = sketch_blocked(arena, side, side);
+    struct sketch right = sketch_blocked(arena, side, side);
+    struct sketch down = sketch_blocked(arena, side, side);
+    for (uint32_t row = 0; row < side; row++) {
+        uint32_t left = row < side / 2 ? side / 2 - 1 - row : row - side / 2;
+        sketch_fill(&board, (struct area){row, left, 1, side - 2 * left}, true);
+        for (uint32_t column = left; column < side - left; column += 2)
+            sketch_put(&right, row, column, true);
+    }
+    struct random random = {5};
+    while (turns-- > 0) {
+        uint32_t row = random_below(&random, side - 1);
+        uint32_t column = random_below(&random, side - 1);
+        bool lying = sketch_is_free(&right, row, column) && sketch_is_free(&right, row + 1, column);
+        if (!lying && !(sketch_is_free(&down, row, column) && sketch_is_free(&down, row, column + 1)))
+            continue;
+        sketch_fill(&right, (struct area){row, column, 2, 1}, !lying);
+        sketch_fill(&down, (struct area){row, column, 1, 2}, lying);
+    }
+    return result_checked(
+        (struct result){.board = board.board, .proof = {true, {right.cells, down.cells}, {0}}});
+}
+
+static void aztec_diamond_shows_four_frozen_corners(void **state)
+{
+    struct result diamond = stirred_diamond(*state, 32, 1000000);
+    struct image image = picture_of(*state, &diamond);
+    const struct board *board = &diamond.board;
+    for (uint32_t depth = 0; depth < 2; depth++) {
+        for (uint32_t along = 15 - depth; along <= 16 + depth; along++) {
+            const uint32_t corners[ORIENTATIONS] = {
+                [FACING_LEFT] = cell_colour(&image, board, depth, along),
+                [FACING_RIGHT] = cell_colour(&image, board, 31 - depth, along),
+                [FACING_UP] = cell_colour(&image, board, along, depth),
+                [FACING_DOWN] = cell_colour(&image, board, along, 31 - depth),
+            };
+            for (enum orientation facing = 0; facing < ORIENTATIONS; facing++)
+                assert_int_equal(corners[facing], packed(domino_colour(&diamond.proof, facing)));
+        }
+    }
+}
+
+static void overview_colours_dominoes_as_tiles_do(void **state)
+{
+    struct result diamond = stirred_diamond(*state, 1000, 0);
+    struct image image = picture_of(*state, &diamond);
+    assert_int_equal(cell_colour(&image, &diamond.board, 0, 0), packed(HOLE_COLOUR));
+    assert_int_equal(cell_colour(&image, &diamond.board, 1, 500),
+                     packed(domino_colour(&diamond.proof, FACING_LEFT)));
+    assert_int_equal(cell_colour(&image, &diamond.board, 998, 500),
+                     packed(domino_colour(&diamond.proof, FACING_RIGHT)));
+}
+
+static void assert_apart_in_grey(const struct rgb *colours, size_t count)
+{
+    for (size_t a = 0; a < count; a++) {
+        for (size_t b = 0; b < a; b++) {
+            int difference = 299 * (colours[a].red - colours[b].red) +
+                             587 * (colours[a].green - colours[b].green) +
+                             114 * (colours[a].blue - colours[b].blue);
+            assert_true(abs(difference) >= 30 * 1000);
+        }
+    }
+}
+
+static void colours_differ_without_their_hue(void **state)
+{
+    (void)state;
+    const struct proof yes = {.tileable = true};
+    const struct rgb tiled[] = {HOLE_COLOUR, domino_colour(&yes, FACING_RIGHT),
+                                domino_colour(&yes, FACING_LEFT), domino_colour(&yes, FACING_DOWN),
+                                domino_colour(&yes, FACING_UP)};
+    assert_apart_in_grey(tiled, 5);
+    for (enum orientation facing = 0; facing < ORIENTATIONS; facing++) {
+        const struct rgb blocked[] = {HOLE_COLOUR, NEIGHBOUR_COLOUR, OBSTACLE_COLOUR,
+                                      domino_colour(&(struct proof){0}, facing), PAPER};
+        assert_apart_in_grey(blocked, 5);
+    }
+}
+
+/* A free board, but for one cell that holes cut off. */
+static struct result with_lone_cell(struct arena *arena, uint32_t rows, uint32_t columns)
+{
+    struct sketch board = sketch_free(arena, rows, columns);
+    struct sketch obstacle = sketch_blocked(arena, 1, columns);
+    uint32_t row = rows * 2 / 3;
+    uint32_t column = columns * 2 / 3;
+    sketch_fill(&board, (struct area){row - (row > 0), column - (column > 0), 3, 3}, false);
+    sketch_put(&board, row, column, true);
+    sketch_put(&obstacle, 0, column, true);
+    return result_checked(
+        (struct result){.board = board.board, .proof.obstacle = {obstacle.cells, row, 1}});
+}
+
+static void picture_of_any_board_is_bounded_and_shows_the_obstacle(void **state)
+{
+    static const uint32_t sizes[][2] = {
+        {1, 1}, {61, 3}, {200, 200}, {201, 7}, {1201, 1200}, {2, 1000000}, {BOARD_MAX_SIDE, 1},
+        {40, 5000}, {2500, 4100},
+    };
+    for (size_t index = 0; index < sizeof sizes / sizeof *sizes; index++) {
+        arena_rewind(*state, 0);
+        struct result result = with_lone_cell(*state, sizes[index][0], sizes[index][1]);
+        struct image image = picture_of(*state, &result);
+        assert_true(image.width <= LARGEST_SIDE && image.height <= LARGEST_SIDE);
+        /* The legend has the same badge, so the caption's rows are left out. */
+        size_t marked = 0;
+        for (size_t at = 0; at < (size_t)image.width * (image.height - 120); at++)
+            marked += packed(image.pixels[at]) == packed(OBSTACLE_COLOUR);
+        assert_true(marked > 300);
+    }
+}
+
+static uint64_t hash_of(const void *data, size_t size)
+{
+    uint64_t hash = 0;
+    for (size_t at = 0; at < size; at++)
+        hash = (hash ^ ((const uint8_t *)data)[at]) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
+/* A change of the drawing changes these two on purpose. Nothing else may: no compiler, processor
+ * or library. The pixels stand in for a PNG's bytes, which are zlib's. */
+static void picture_is_the_same_on_every_machine(void **state)
+{
+    struct result result = result_checked(result_drawn(*state, "><.#v/####^", "*o*#./####."));
+    struct image image = picture_of(*state, &result);
+    assert_int_equal(hash_of(image.pixels, sizeof *image.pixels * image.width * image.height),
+                     UINT64_C(0x1));
+    struct bytes svg = picture_file(*state, &result, PICTURE_SVG, NULL);
+    assert_int_equal(hash_of(svg.data, svg.size), UINT64_C(0x2));
+}
+
+static void order_of_tasks_does_not_change_a_picture(void **state)
+{
+    struct random random = {6};
+    struct result result =
+        result_solved(*state, draw_dilute(*state, 100, 1300, 30, &random).board, GOAL_MAXIMUM);
+    struct backwards backwards = {.polls_left = UINT64_MAX};
+    const struct host host = backwards_host(&backwards);
+    struct bytes alone = picture_file(*state, &result, PICTURE_PNG, NULL);
+    struct bytes helped = picture_file(*state, &result, PICTURE_PNG, &host);
+    assert_true(backwards.tasks > 1);
+    assert_int_equal(helped.size, alone.size);
+    assert_memory_equal(helped.data, alone.data, alone.size);
+}
+
+static struct bytes base64_decoded(struct arena *arena, const char *text)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    size_t count = strspn(text, digits);
+    assert_int_equal((count + strspn(text + count, "=")) % 4, 0);
+    uint8_t *data = must_alloc(arena, count, 1);
+    for (size_t bit = 0; bit < count * 6; bit++)
+        data[bit / 8] |= (uint8_t)(((strchr(digits, text[bit / 6]) - digits) >> (5 - bit % 6) & 1)
+                                   << (7 - bit % 8));
+    return (struct bytes){data, count * 6 / 8};
+}
+
+static void svg_of_a_large_board_embeds_a_whole_png(void **state)
+{
+    for (uint32_t columns = 700; columns < 712; columns++) {
+        arena_rewind(*state, 0);
+        struct result result = with_lone_cell(*state, 50, columns);
+        const char *svg = (const char *)picture_file(*state, &result, PICTURE_SVG, NULL).data;
+        assert_string_equal(strstr(svg, "</svg>"), "</svg>\n");
+        struct bytes png = base64_decoded(*state, strstr(svg, "base64,") + strlen("base64,"));
+        assert_memory_equal(png.data + png.size - 8, "IEND\xae\x42\x60\x82", 8);
+        struct image image = decoded(*state, png);
+        assert_int_equal(image.width, columns);
+        assert_int_equal(packed(image.pixels[33 * columns + columns * 2 / 3]),
+                         packed(OBSTACLE_COLOUR));
+    }
+}
+
+static enum status attempt(const struct result *result, enum picture_format format, size_t memory,
+                           uint64_t polls, size_t output)
+{
+    struct arena arena;
+    assert_true(arena_open(&arena, 16 << 20, NULL));
+    struct sink sink = sink_to_memory(arena_alloc(&arena, SINK_MIN_CAPACITY + output, 1),
+                                      SINK_MIN_CAPACITY + output);
+    assert_non_null(arena_alloc(&arena, arena.reserved - arena.used - memory - ARENA_ALIGNMENT, 1));
+    struct backwards backwards = {.polls_left = polls};
+    const struct host host = backwards_host(&backwards);
+    const struct verdict verdict = result_verdict(result, 1);
+    enum status status = write_picture(&sink, format, &verdict, &host, &arena);
+    arena_close(&arena);
+    return status;
+}
+
+static void lack_of_memory_time_or_room_fails_cleanly(void **state)
+{
+    struct result result = with_lone_cell(*state, 48, 601);
+    for (enum picture_format format = PICTURE_PNG; format <= PICTURE_SVG; format++) {
+        assert_int_equal(attempt(&result, format, 0, UINT64_MAX, 1 << 20), STATUS_NO_MEMORY);
+        assert_int_equal(attempt(&result, format, 8 << 20, 10, 1 << 20), STATUS_CANCELLED);
+        assert_int_equal(attempt(&result, format, 8 << 20, 70, 1 << 20), STATUS_CANCELLED);
+        assert_int_equal(attempt(&result, format, 8 << 20, UINT64_MAX, 500), STATUS_OUTPUT_LIMIT);
+    }
+    /* In small steps through the allocations of libpng and zlib. */
+    enum status status = STATUS_NO_MEMORY;
+    for (size_t memory = 80000; status == STATUS_NO_MEMORY; memory += memory / 64)
+        status = attempt(&result, PICTURE_SVG, memory, UINT64_MAX, 1 << 20);
+    assert_int_equal(status, STATUS_OK);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cells_have_the_colours_of_their_parts),
+        cmocka_unit_test(aztec_diamond_shows_four_frozen_corners),
+        cmocka_unit_test(overview_colours_dominoes_as_tiles_do),
+        cmocka_unit_test(colours_differ_without_their_hue),
+        cmocka_unit_test(picture_of_any_board_is_bounded_and_shows_the_obstacle),
+        cmocka_unit_test(picture_is_the_same_on_every_machine),
+        cmocka_unit_test(order_of_tasks_does_not_change_a_picture),
+        cmocka_unit_test(svg_of_a_large_board_embeds_a_whole_png),
+        cmocka_unit_test(lack_of_memory_time_or_room_fails_cleanly),
+    };
+    return cmocka_run_group_tests(tests, arena_setup, arena_teardown);
+}

@@ -1,0 +1,300 @@
+#include "core/verify.h"
+
+#include "tests/support/backwards_host.h"
+#include "tests/support/families.h"
+#include "tests/support/results.h"
+#include "tests/support/testing.h"
+
+enum {
+    SAMPLES = 3
+};
+
+struct outcome {
+    enum status status;
+    struct fault fault;
+    uint64_t tileable;
+};
+
+static struct outcome verify(struct arena *arena, const char *text, const struct result *results,
+                             size_t count)
+{
+    /* Without its terminator, so that ASan sees any read past the end. */
+    size_t size = strlen(text);
+    struct bytes file = {memmove(must_alloc(arena, size, 1), text, size), size};
+    size_t mark = arena_mark(arena);
+    struct verifier verifier;
+    verify_begin(&verifier, file);
+    struct outcome outcome = {0};
+    for (size_t index = 0; index < count && outcome.status == STATUS_OK; index++)
+        outcome.status = verify_board(&verifier, &results[index].board, NULL, arena, &outcome.fault);
+    if (outcome.status == STATUS_OK)
+        outcome.status = verify_end(&verifier, &outcome.fault);
+    outcome.tileable = verifier.tileable;
+    assert_int_equal(arena_mark(arena), mark);
+    return outcome;
+}
+
+/* In text, their blocks start on lines 1, 13 and 24. */
+static const struct result *samples(struct arena *arena)
+{
+    struct result *results = must_alloc(arena, SAMPLES, sizeof *results);
+    results[0] = result_checked(result_drawn(arena, "v#v/^v^/v^#/^><", NULL));
+    results[1] = result_checked(result_drawn(arena, NULL, "*##./o.../*##."));
+    results[2] = result_checked(result_drawn(arena, "#><.", "#*o*"));
+    return results;
+}
+
+/* The samples' verdicts with every `old`, of which there is at least one, replaced. */
+static struct outcome verify_edited(struct arena *arena, enum output_format output, const char *old,
+                                    const char *new)
+{
+    const struct result *results = samples(arena);
+    const char *rest = results_written(arena, results, SAMPLES, output);
+    assert_non_null(strstr(rest, old));
+    char *edited = must_alloc(arena, strlen(rest), 1 + strlen(new));
+    char *end = edited;
+    for (const char *found; (found = strstr(rest, old)); rest = found + strlen(old))
+        end = stpcpy(mempcpy(end, rest, (size_t)(found - rest)), new);
+    stpcpy(end, rest);
+    return verify(arena, edited, results, SAMPLES);
+}
+
+static void assert_refused(struct outcome outcome, uint64_t line, const char *words)
+{
+    if (outcome.status != STATUS_BAD_PROOF || outcome.fault.line != line ||
+        !strstr(outcome.fault.reason, words))
+        fail_msg("expected \"%s\" on line %d, got \"%s\" on line %d", words, (int)line,
+                 outcome.fault.reason, (int)outcome.fault.line);
+}
+
+static void all_that_is_written_is_accepted(void **state)
+{
+    struct random random = {3};
+    for (int round = 0; round < 100; round++) {
+        arena_reset(*state);
+        struct result results[5];
+        uint64_t tileable = 0;
+        for (size_t index = 0; index < 5; index++) {
+            results[index] = result_random(*state, 10, 140, &random);
+            tileable += results[index].proof.tileable;
+        }
+        const char *text = results_written(*state, results, 5, round % 2 ? OUTPUT_JSON : OUTPUT_TEXT);
+        struct outcome outcome = verify(*state, text, results, 5);
+        assert_int_equal(outcome.status, STATUS_OK);
+        assert_int_equal(outcome.tileable, tileable);
+    }
+}
+
+static void verdict_survives_the_ways_that_people_save_it(void **state)
+{
+    static const struct {
+        enum output_format output;
+        const char *old;
+        const char *new;
+    } edits[] = {
+        {OUTPUT_TEXT, "\n", "\r\n"},
+        {OUTPUT_TEXT, "\n", "\r"},
+        {OUTPUT_TEXT, "\n", " \t\n    "},
+        {OUTPUT_TEXT, "\n", "\n\n"},
+        {OUTPUT_TEXT, "\n\n", "\n"},
+        {OUTPUT_TEXT, "#*o*\n", "#*o*"},
+        {OUTPUT_TEXT, "YES", "\xef\xbb\xbf\nyes\nfile: renamed: since"},
+        {OUTPUT_TEXT, "rows: ", "Rows :"},
+        {OUTPUT_TEXT, ", starting at row 1, column 1\n", "\n"},
+        {OUTPUT_TEXT, "cells: 10\n", ""},
+        {OUTPUT_TEXT, "grid, free", "in other words"},
+        {OUTPUT_JSON, "\n", "\r\n"},
+        {OUTPUT_JSON, "\n", ""},
+        {OUTPUT_JSON, ",\"", ",\n    \""},
+        {OUTPUT_JSON, "<", "\\u003c"},
+        {OUTPUT_JSON, "{\"verdict\":\"YES\"", "\xef\xbb\xbf {\"verdict\":\"YES\""},
+    };
+    for (size_t at = 0; at < sizeof edits / sizeof *edits; at++) {
+        struct outcome outcome = verify_edited(*state, edits[at].output, edits[at].old, edits[at].new);
+        assert_string_equal(outcome.fault.reason, "");
+        assert_int_equal(outcome.status, STATUS_OK);
+    }
+}
+
+struct forgery {
+    const char *old;
+    const char *new;
+    uint64_t line;
+    const char *words;
+};
+
+static void assert_all_refused(struct arena *arena, enum output_format output,
+                               const struct forgery *forgery)
+{
+    for (; forgery->old; forgery++)
+        assert_refused(verify_edited(arena, output, forgery->old, forgery->new), forgery->line,
+                       forgery->words);
+}
+
+static void each_false_claim_is_refused_with_its_line(void **state)
+{
+    static const struct forgery forgeries[] = {
+        {"YES", "NO", 1, "a NO needs an obstacle"},
+        {"NO", "YES", 18, "a YES cannot have a reason"},
+        {"rows: 4", "rows: 5", 2, "\"rows\" is 5 in the verdict, but 4 in fact"},
+        {"columns: 4", "columns: 3", 15, "\"columns\" is 3"},
+        {"cells: 8", "cells: 9", 16, "\"cells\" is 9"},
+        {"dominoes: 1", "dominoes: 2", 29, "\"dominoes\" is 2"},
+        {"cells: 8", "dominoes: 0", 16, "needs a tiling"},
+        {"cells: 8", "line: 8", 16, "only an ERROR"},
+        {"2 cells", "3 cells", 18, "says 3, but the obstacle's count of cells is 2"},
+        {"1 neighbour", "0 neighbours", 18, "count of neighbours is 1"},
+        {"row 1", "row 3", 18, "first row is 1"},
+        {"column 2", "column 4", 30, "first cell is 2"},
+        {"1 black", "2 black", 30, "black cells is 1"},
+        {"2 white", "99999999999999999999999 white", 30, "white cells is 2"},
+        {"unequal", "7 times unequal", 30, "a number, 7,"},
+        {"o...", "....", 21, "has \".\" at row 2, column 1, where \"o\" belongs"},
+        {"o...", "oo..", 21, "has \"o\" at row 2, column 2, where \".\" belongs"},
+        {"o...", "o..#", 21, "has \"#\" at row 2, column 4"},
+        {"o...", "o..\xff", 21, "has \"\\xff\""},
+        {"^><", "^>.", 11, "where \"<\" belongs"},
+        {"^><", "^..", 1, "uncovered at row 4, column 2"},
+        {"^><\n", "", 7, "count of rows is 3 in the tiling, but 4"},
+        {"^><\n", "^><\n><#\n", 7, "count of rows is 5"},
+        {"^><", "^><#", 11, "row 4 of the tiling has a width of 4"},
+        {"#><.", "#...", 24, "not shown to be maximum"},
+        {"obstacle:\n#*o*\n", "", 24, "a NO needs an obstacle"},
+        {"tiling:\n#><.\n", "", 29, "needs a tiling"},
+        {"grid, free \".\"\ndominoes: 5", "image\ndominoes: 6", 6, "is now read as (grid"},
+        {0},
+    };
+    assert_all_refused(*state, OUTPUT_TEXT, forgeries);
+}
+
+static void malformed_text_is_refused_with_the_cause(void **state)
+{
+    static const struct forgery forgeries[] = {
+        {"YES", "4 3 2", 1, "starts with YES or NO"},
+        {"YES", "5", 1, "a bare count has no proof"},
+        {"YES", "\xff\xfeY", 1, "UTF-16"},
+        {"YES", "YES\nYES", 1, "no proof; solve with output = text or json"},
+        {"YES", "ERROR\nreason: too slow\nYES", 1, "an ERROR, not an answer: too slow"},
+        {"tiling:\nv#v\n^v^\nv^#\n^><", "proof: not written", 1, "proof_cells = all"},
+        {"rows: 4", "rows: -4", 2, "a whole number"},
+        {"rows: 4", "rows: 18446744073709551620", 2, "a whole number"},
+        {"rows: 4", "rows 4", 2, "\"key: value\""},
+        {"rows: 4", "height: 4", 2, "no key \"height\""},
+        {"cells: 10", "rows: 4", 4, "\"rows\" twice"},
+        {"tiling:\nv", "tiling: v", 7, "on the next line"},
+        {0},
+    };
+    assert_all_refused(*state, OUTPUT_TEXT, forgeries);
+}
+
+static void false_or_malformed_json_is_refused(void **state)
+{
+    static const struct forgery forgeries[] = {
+        {"\"board\":2", "\"board\":3", 2, "\"board\" is 3"},
+        {"o...", "....", 2, "where \"o\" belongs"},
+        {",\"^><\"", "", 1, "count of rows is 3"},
+        {"\"YES\"", "\"MAYBE\"", 1, "needs a \"verdict\""},
+        {"\"rows\":3", "\"rows\":\"3\"", 2, "must be a whole number"},
+        {"\"rows\":3", "\"rows\":-3", 2, "must be a whole number"},
+        {"\"o...\"", "7", 2, "must be an array of strings"},
+        {"\"boards.txt\"", "null", 1, "must be a string"},
+        {"\"rows\":3", "\"rows\":9,\"rows\":3", 2, "duplicate"},
+        {"\"rows\":3", "\"ROWS\":9,\"rows\":3", 2, "twice"},
+        {"\"rows\":3", "\n\n\"rows\"", 4, "not valid JSON"},
+        {"\"#*o*\"]}\n", "\"#*o*\"]", 3, "not valid JSON"},
+        {"}\n", "}\n[]", 2, "found an array"},
+        {0},
+    };
+    assert_all_refused(*state, OUTPUT_JSON, forgeries);
+
+    char *endless = memset(must_alloc(*state, 100001, 1), ' ', 100000);
+    endless[0] = '{';
+    assert_refused(verify(*state, endless, samples(*state), 1), 1, "too long");
+}
+
+static void count_of_verdicts_must_be_that_of_boards(void **state)
+{
+    const struct result *results = samples(*state);
+    const char *two = results_written(*state, results, 2, OUTPUT_TEXT);
+    assert_refused(verify(*state, two, results, 3), 0, "no verdict for board 3");
+    assert_refused(verify(*state, two, results, 1), 13, "go on after board 1");
+    assert_refused(verify(*state, "", results, 1), 0, "no verdict for board 1");
+}
+
+static void any_one_changed_symbol_is_refused(void **state)
+{
+    struct random random = {4};
+    for (int round = 0; round < 40; round++) {
+        arena_reset(*state);
+        struct result result = result_random(*state, 3, round % 4 ? 8 : 70, &random);
+        char *text = results_written(*state, &result, 1, OUTPUT_TEXT);
+        for (char *at = strstr(text, ":\n"); *at; at++) {
+            const char kept = *at;
+            for (const char *symbol = "#.<>^v*o"; *symbol; symbol++) {
+                *at = *symbol;
+                assert_int_equal(verify(*state, text, &result, 1).status,
+                                 *symbol == kept ? STATUS_OK : STATUS_BAD_PROOF);
+            }
+            *at = kept;
+        }
+    }
+}
+
+static void verdict_cut_anywhere_is_refused(void **state)
+{
+    const struct result *results = samples(*state);
+    for (int json = 0; json < 2; json++) {
+        char *text = results_written(*state, results, SAMPLES, json ? OUTPUT_JSON : OUTPUT_TEXT);
+        for (size_t size = strlen(text) - 1; size-- > 0;) {
+            text[size] = '\0';
+            assert_int_equal(verify(*state, text, results, SAMPLES).status, STATUS_BAD_PROOF);
+        }
+    }
+}
+
+static void lack_of_memory_or_time_is_no_judgement(void **state)
+{
+    struct result result = result_solved(*state, sketch_free(*state, 301, 301).board, GOAL_MAXIMUM);
+    const char *text = results_written(*state, &result, 1, OUTPUT_TEXT);
+    struct verifier start;
+    verify_begin(&start, (struct bytes){(const uint8_t *)text, strlen(text)});
+    struct fault fault;
+
+    enum status status = STATUS_NO_MEMORY;
+    for (size_t room = 0; status == STATUS_NO_MEMORY; room += 2048) {
+        struct arena tight;
+        assert_true(arena_open(&tight, 1 << 20, NULL));
+        assert_non_null(arena_alloc(&tight, tight.reserved - room, 1));
+        struct verifier verifier = start;
+        status = verify_board(&verifier, &result.board, NULL, &tight, &fault);
+        assert_true(room > 0 || status == STATUS_NO_MEMORY);
+        arena_close(&tight);
+    }
+    assert_int_equal(status, STATUS_OK);
+
+    status = STATUS_CANCELLED;
+    for (uint64_t polls = 0; status == STATUS_CANCELLED; polls += 100) {
+        struct backwards backwards = {.polls_left = polls};
+        const struct host host = backwards_host(&backwards);
+        struct verifier verifier = start;
+        status = verify_board(&verifier, &result.board, &host, *state, &fault);
+        assert_true(polls > 0 || status == STATUS_CANCELLED);
+    }
+    assert_int_equal(status, STATUS_OK);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_that_is_written_is_accepted),
+        cmocka_unit_test(verdict_survives_the_ways_that_people_save_it),
+        cmocka_unit_test(each_false_claim_is_refused_with_its_line),
+        cmocka_unit_test(malformed_text_is_refused_with_the_cause),
+        cmocka_unit_test(false_or_malformed_json_is_refused),
+        cmocka_unit_test(count_of_verdicts_must_be_that_of_boards),
+        cmocka_unit_test(any_one_changed_symbol_is_refused),
+        cmocka_unit_test(verdict_cut_anywhere_is_refused),
+        cmocka_unit_test(lack_of_memory_or_time_is_no_judgement),
+    };
+    return cmocka_run_group_tests(tests, arena_setup, arena_teardown);
+}
