@@ -82,10 +82,9 @@ static uint64_t write_results(const struct step *step)
     enum picture_format picture = step->options.picture;
     for (size_t index = 0; index < step->count; index++) {
         const struct verdict verdict = result_verdict(&step->workload->results[index], index + 1);
-        enum status status =
-            picture == PICTURE_NONE
-                ? write_verdict(&writer, &verdict)
-                : write_picture(&sink, picture, &verdict, NULL, step->workload->arena);
+        enum status status = picture == PICTURE_NONE ? write_verdict(&writer, &verdict)
+                                                     : write_picture(&sink, picture, &verdict, NULL,
+                                                                     step->workload->arena);
         require(status == STATUS_OK, "writing failed");
     }
     return sink_size(&sink);

@@ -63,8 +63,9 @@ struct result result_random(struct arena *arena, uint32_t max_rows, uint32_t max
 {
     uint32_t rows = random_between(random, 1, max_rows);
     uint32_t columns = random_between(random, 1, max_columns);
-    struct sketch sketch = random_below(random, 2) ? draw_porous(arena, rows, columns, 10, 4, random)
-                                                   : draw_dilute(arena, rows, columns, 20, random);
+    struct sketch sketch = random_below(random, 2)
+                               ? draw_porous(arena, rows, columns, 10, 4, random)
+                               : draw_dilute(arena, rows, columns, 20, random);
     return result_solved(arena, sketch.board, random_below(random, 2) ? GOAL_MAXIMUM : GOAL_DECIDE);
 }
 

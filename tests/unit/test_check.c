@@ -84,8 +84,8 @@ static void flaws_that_no_drawing_can_show_are_rejected(void **state)
     assert_rejected(result, "two dominoes overlap at row 1, column 1");
 
     /* The other half would be bit 64, which no word holds. */
-    result = result_drawn(*state, "###############################################################>",
-                          NULL);
+    result = result_drawn(*state,
+                          "###############################################################>", NULL);
     assert_rejected(result, "a domino lies on a hole or off the board at row 1, column 64");
 }
 
@@ -143,8 +143,9 @@ static bool slowly_accepts(const struct result *result)
             cells[(row + column) % 2] += free;
             members[(row + column) % 2] += in_obstacle(result, row, column);
             neighbours +=
-                free && (in_obstacle(result, row - 1, column) || in_obstacle(result, row + 1, column) ||
-                         in_obstacle(result, row, column - 1) || in_obstacle(result, row, column + 1));
+                free &&
+                (in_obstacle(result, row - 1, column) || in_obstacle(result, row + 1, column) ||
+                 in_obstacle(result, row, column - 1) || in_obstacle(result, row, column + 1));
         }
     }
     if (result->proof.tileable)
@@ -182,8 +183,8 @@ static void damaged_proofs_are_judged_as_the_rules_say(void **state)
             for (int flips = 0; flips <= attempt % 2; flips++)
                 damage(*state, &result, &random);
             struct fault fault;
-            bool accepted = check_proof(&result.board, &result.proof, NULL, &result.tally, &fault) ==
-                            STATUS_OK;
+            bool accepted =
+                check_proof(&result.board, &result.proof, NULL, &result.tally, &fault) == STATUS_OK;
             assert_int_equal(accepted, slowly_accepts(&result));
             outcomes[accepted]++;
         }

@@ -65,7 +65,8 @@ static void cells_have_the_colours_of_their_parts(void **state)
     };
     for (uint32_t cell = 0; cell < 16; cell++) {
         int look = looks[cell / 8][cell % 8];
-        struct rgb colour = look < 0 ? HOLE_COLOUR : domino_colour(&yes.proof, (enum orientation)look);
+        struct rgb colour =
+            look < 0 ? HOLE_COLOUR : domino_colour(&yes.proof, (enum orientation)look);
         assert_int_equal(cell_colour(&image, &yes.board, cell / 8, cell % 8), packed(colour));
     }
 
@@ -98,7 +99,8 @@ static struct result stirred_diamond(struct arena *arena, uint32_t side, uint32_
         uint32_t row = random_below(&random, side - 1);
         uint32_t column = random_below(&random, side - 1);
         bool lying = sketch_is_free(&right, row, column) && sketch_is_free(&right, row + 1, column);
-        if (!lying && !(sketch_is_free(&down, row, column) && sketch_is_free(&down, row, column + 1)))
+        if (!lying &&
+            !(sketch_is_free(&down, row, column) && sketch_is_free(&down, row, column + 1)))
             continue;
         sketch_fill(&right, (struct area){row, column, 2, 1}, !lying);
         sketch_fill(&down, (struct area){row, column, 1, 2}, lying);
@@ -181,8 +183,9 @@ static struct result with_lone_cell(struct arena *arena, uint32_t rows, uint32_t
 static void picture_of_any_board_is_bounded_and_shows_the_obstacle(void **state)
 {
     static const uint32_t sizes[][2] = {
-        {1, 1}, {61, 3}, {200, 200}, {201, 7}, {1201, 1200}, {2, 1000000}, {BOARD_MAX_SIDE, 1},
-        {40, 5000}, {2500, 4100},
+        {1, 1},       {61, 3},      {200, 200},          {201, 7},
+        {1201, 1200}, {2, 1000000}, {BOARD_MAX_SIDE, 1}, {40, 5000},
+        {2500, 4100},
     };
     for (size_t index = 0; index < sizeof sizes / sizeof *sizes; index++) {
         arena_rewind(*state, 0);
@@ -212,9 +215,9 @@ static void picture_is_the_same_on_every_machine(void **state)
     struct result result = result_checked(result_drawn(*state, "><.#v/####^", "*o*#./####."));
     struct image image = picture_of(*state, &result);
     assert_int_equal(hash_of(image.pixels, sizeof *image.pixels * image.width * image.height),
-                     UINT64_C(0x1));
+                     UINT64_C(0x8d9e7694b1c77076));
     struct bytes svg = picture_file(*state, &result, PICTURE_SVG, NULL);
-    assert_int_equal(hash_of(svg.data, svg.size), UINT64_C(0x2));
+    assert_int_equal(hash_of(svg.data, svg.size), UINT64_C(0x3b104e6e82806393));
 }
 
 static void order_of_tasks_does_not_change_a_picture(void **state)

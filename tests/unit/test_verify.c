@@ -26,7 +26,8 @@ static struct outcome verify(struct arena *arena, const char *text, const struct
     verify_begin(&verifier, file);
     struct outcome outcome = {0};
     for (size_t index = 0; index < count && outcome.status == STATUS_OK; index++)
-        outcome.status = verify_board(&verifier, &results[index].board, NULL, arena, &outcome.fault);
+        outcome.status =
+            verify_board(&verifier, &results[index].board, NULL, arena, &outcome.fault);
     if (outcome.status == STATUS_OK)
         outcome.status = verify_end(&verifier, &outcome.fault);
     outcome.tileable = verifier.tileable;
@@ -78,7 +79,8 @@ static void all_that_is_written_is_accepted(void **state)
             results[index] = result_random(*state, 10, 140, &random);
             tileable += results[index].proof.tileable;
         }
-        const char *text = results_written(*state, results, 5, round % 2 ? OUTPUT_JSON : OUTPUT_TEXT);
+        const char *text =
+            results_written(*state, results, 5, round % 2 ? OUTPUT_JSON : OUTPUT_TEXT);
         struct outcome outcome = verify(*state, text, results, 5);
         assert_int_equal(outcome.status, STATUS_OK);
         assert_int_equal(outcome.tileable, tileable);
@@ -110,7 +112,8 @@ static void verdict_survives_the_ways_that_people_save_it(void **state)
         {OUTPUT_JSON, "{\"verdict\":\"YES\"", "\xef\xbb\xbf {\"verdict\":\"YES\""},
     };
     for (size_t at = 0; at < sizeof edits / sizeof *edits; at++) {
-        struct outcome outcome = verify_edited(*state, edits[at].output, edits[at].old, edits[at].new);
+        struct outcome outcome =
+            verify_edited(*state, edits[at].output, edits[at].old, edits[at].new);
         assert_string_equal(outcome.fault.reason, "");
         assert_int_equal(outcome.status, STATUS_OK);
     }

@@ -97,7 +97,8 @@ static void judge_gives_the_answer_or_the_count(void **state)
 static void proof_is_left_out_past_proof_cells_but_its_place_is_not(void **state)
 {
     struct result result = drawn(*state, NULL, "#.#/.#*/#.#");
-    const char *text = add_result(open_page((struct board_options){.proof_cells = 8}, "", false), result);
+    const char *text =
+        add_result(open_page((struct board_options){.proof_cells = 8}, "", false), result);
     assert_string_equal(strstr(text, "reason"),
                         "reason: 1 cell (*) has 0 neighbours (o), at row 2, column 3; "
                         "the colours are unequal: 0 black and 4 white\n"
@@ -128,8 +129,8 @@ static void error_is_one_block_or_object(void **state)
 static void file_name_cannot_forge_a_line_of_text(void **state)
 {
     struct page *page = open_page((struct board_options){0}, "a\n\nYES", true);
-    assert_non_null(strstr(add_result(page, drawn(*state, NULL, "*")),
-                           "NO\nfile: a\\x0a\\x0aYES\nrows: 1\n"));
+    assert_non_null(
+        strstr(add_result(page, drawn(*state, NULL, "*")), "NO\nfile: a\\x0a\\x0aYES\nrows: 1\n"));
 }
 
 static void assert_json_names(struct arena *arena, const char *file, const char *expected)
@@ -231,7 +232,8 @@ static enum status compare(void *context, struct bytes bytes)
     return --comparison->calls_left > 0 ? STATUS_OK : STATUS_CANCELLED;
 }
 
-static enum status stream(const struct result *result, uint64_t limit, struct comparison *comparison)
+static enum status stream(const struct result *result, uint64_t limit,
+                          struct comparison *comparison)
 {
     char buffer[SINK_MIN_CAPACITY];
     struct sink sink = sink_to_drain(buffer, sizeof buffer, limit, compare, comparison);
