@@ -10,10 +10,6 @@
 #include "core/quote.h"
 #include "daemon/commands.h"
 
-/* These two are not written yet. */
-#pragma weak command_serve
-#pragma weak command_submit
-
 enum {
     COMMAND_COUNT = 5,
     ALL_SECTIONS = (1 << SECTION_COUNT) - 1,

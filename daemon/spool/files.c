@@ -56,9 +56,15 @@ int folder_open(const char *path, mode_t mode, int *folder)
     return *folder < 0 ? errno : 0;
 }
 
-DIR *folder_list(int folder)
+int folder_sync(int folder)
 {
-    int fd = openat(folder, ".", FOLDER_FLAGS);
+    /* EINVAL is from a file system that has no such thing as syncing a folder. */
+    return fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
+}
+
+DIR *folder_list(int folder, const char *name)
+{
+    int fd = openat(folder, name, FOLDER_FLAGS);
     if (fd < 0)
         return NULL;
     DIR *listing = fdopendir(fd);

@@ -13,8 +13,10 @@
  * with the usual one. */
 int folder_open(const char *path, mode_t mode, int *folder);
 
-/* A listing with a position of its own, for closedir. NULL, with errno set, on failure. */
-DIR *folder_list(int folder);
+int folder_sync(int folder);
+
+/* A listing of `name`, which may be ".", for closedir. NULL, with errno set, on failure. */
+DIR *folder_list(int folder, const char *name);
 
 /* The next entry but "." and "..". NULL at the end, where errno is 0 unless reading failed. */
 const struct dirent *folder_next(DIR *listing);

@@ -4,7 +4,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
+
+#include "daemon/clock.h"
 
 enum {
     HASH_LENGTH = 17, /* a tilde and 16 hexadecimal digits */
@@ -16,10 +17,7 @@ uint64_t unique_microseconds(void)
 {
     static _Atomic uint64_t latest;
 
-    struct timespec clock;
-    clock_gettime(CLOCK_REALTIME, &clock);
-    uint64_t now = (uint64_t)clock.tv_sec * 1000000 + (uint64_t)clock.tv_nsec / 1000;
-
+    uint64_t now = clock_ns(CLOCK_REALTIME) / 1000;
     uint64_t before = atomic_load(&latest);
     uint64_t next;
     do
@@ -50,6 +48,13 @@ uint64_t name_hash(const char *name)
     return hash;
 }
 
+size_t name_cut(const char *name, size_t length)
+{
+    for (int step = 0; step < MAX_UTF8_TAIL && length > 0; step++)
+        length -= ((uint8_t)name[length] & 0xc0) == 0x80;
+    return length;
+}
+
 struct file_name name_with_suffix(const char *name, const char *suffix)
 {
     struct file_name result;
@@ -59,10 +64,7 @@ struct file_name name_with_suffix(const char *name, const char *suffix)
         return result;
     }
 
-    /* A name that is valid UTF-8 stays so. */
-    size_t kept = room - HASH_LENGTH;
-    for (int step = 0; step < MAX_UTF8_TAIL && ((uint8_t)name[kept] & 0xc0) == 0x80; step++)
-        kept--;
+    size_t kept = name_cut(name, room - HASH_LENGTH);
     char hash[HASH_LENGTH + 1];
     snprintf(hash, sizeof hash, "~%016" PRIx64, name_hash(name));
     stpcpy(stpcpy(mempcpy(result.text, name, kept), hash), suffix);

@@ -6,9 +6,13 @@
 #define DAEMON_SPOOL_NAMES_H
 
 #include <limits.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "core/options.h"
+
+/* Starts the name of each of dominod's unfinished files, in the outbox and in the inbox. */
+#define TEMPORARY_PREFIX ".dominod-"
 
 struct file_name {
     char text[NAME_MAX + 1];
@@ -26,6 +30,9 @@ struct stamp stamp_now(void);
 uint64_t unique_microseconds(void);
 
 uint64_t name_hash(const char *name);
+
+/* `length`, or a little less where that would split a character of UTF-8. */
+size_t name_cut(const char *name, size_t length);
 
 struct file_name name_with_suffix(const char *name, const char *suffix);
 

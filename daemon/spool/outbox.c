@@ -10,7 +10,7 @@
 
 #include "daemon/spool/files.h"
 
-#define DRAFT_PREFIX ".dominod-%016" PRIx64 "-"
+#define DRAFT_PREFIX TEMPORARY_PREFIX "%016" PRIx64 "-"
 
 /* The parts of a draft are its verdict and, from 1, its pictures. */
 enum {
@@ -36,8 +36,7 @@ void outbox_close(struct outbox *outbox)
 
 int outbox_sync(const struct outbox *outbox)
 {
-    /* EINVAL is from a file system that has no such thing as syncing a folder. */
-    return fsync(outbox->folder) == 0 || errno == EINVAL ? 0 : errno;
+    return folder_sync(outbox->folder);
 }
 
 static bool has_picture(const struct outbox *outbox, const char *name, unsigned board,
@@ -92,7 +91,7 @@ void outbox_sweep(const struct outbox *outbox)
     snprintf(prefix.text, sizeof prefix.text, DRAFT_PREFIX, outbox->writer);
     size_t length = strlen(prefix.text);
 
-    DIR *listing = folder_list(outbox->folder);
+    DIR *listing = folder_list(outbox->folder, ".");
     if (!listing)
         return;
     for (const struct dirent *entry; (entry = folder_next(listing));)
@@ -148,6 +147,7 @@ int draft_write(struct draft *draft, struct bytes bytes)
             return error;
         draft->has_verdict = true;
     }
+    draft->size += bytes.size;
     return file_write(draft->verdict, bytes);
 }
 

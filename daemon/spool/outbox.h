@@ -48,6 +48,7 @@ struct draft {
     int verdict; /* -1 when not open */
     int picture; /* likewise */
     bool has_verdict;
+    uint64_t size; /* of the verdict */
     unsigned pictures;
     enum picture_format format;
 };

@@ -1,0 +1,53 @@
+#include "daemon/spool/crash.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
+
+enum {
+    CRASH_SIGNALS = sizeof crash_signals / sizeof *crash_signals
+};
+
+/* A handler has no other way to be given anything. */
+static struct {
+    struct attempt *attempts;
+    size_t count;
+    struct sigaction before[CRASH_SIGNALS];
+} watched;
+
+static void blame_running_jobs(void)
+{
+    for (size_t index = 0; index < watched.count; index++) {
+        struct attempt *attempt = &watched.attempts[index];
+        if (atomic_load(&attempt->answering) && atomic_load(&attempt->job.progress.started_ns))
+            work_count_crash(attempt->spool, attempt->drop->claim, attempt->drop->name.text);
+    }
+}
+
+static void on_crash(int signal, siginfo_t *information, void *context)
+{
+    (void)context;
+    bool from_kernel = information->si_code > 0;
+    if (from_kernel || information->si_pid == getpid())
+        blame_running_jobs();
+
+    /* The signal then does what it would have done: a core dump, or a sanitizer's report. */
+    crash_unwatch();
+    raise(signal);
+}
+
+void crash_watch(struct attempt *attempts, size_t count)
+{
+    watched.attempts = attempts;
+    watched.count = count;
+    struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO};
+    for (size_t index = 0; index < CRASH_SIGNALS; index++)
+        sigaction(crash_signals[index], &action, &watched.before[index]);
+}
+
+void crash_unwatch(void)
+{
+    for (size_t index = 0; index < CRASH_SIGNALS; index++)
+        sigaction(crash_signals[index], &watched.before[index], NULL);
+}

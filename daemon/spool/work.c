@@ -1,0 +1,177 @@
+#include "daemon/spool/work.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "daemon/spool/files.h"
+
+enum {
+    SEQUENCE_DIGITS = 16,
+    PREFIX_LENGTH = SEQUENCE_DIGITS + 2, /* SEQUENCE.CRASHES */
+    MAX_CRASHES = 9,
+    OWN_FOLDER_MODE = 0750,
+};
+
+static bool needs_own_folder(const char *name)
+{
+    return PREFIX_LENGTH + 1 + strlen(name) > NAME_MAX;
+}
+
+/* Without snprintf, which a signal handler may not call. */
+struct work_path work_path(struct claim claim, const char *name)
+{
+    struct work_path path;
+    uint64_t rest = claim.sequence;
+    for (size_t digit = SEQUENCE_DIGITS; digit-- > 0; rest /= 10)
+        path.text[digit] = (char)('0' + rest % 10);
+    path.text[SEQUENCE_DIGITS] = '.';
+    path.text[SEQUENCE_DIGITS + 1] = (char)('0' + claim.crashes);
+    path.text[PREFIX_LENGTH] = needs_own_folder(name) ? '/' : '.';
+    stpcpy(path.text + PREFIX_LENGTH + 1, name);
+    return path;
+}
+
+/* What a listing of work/ shows: the input or its own folder. */
+static struct work_path work_entry(struct claim claim, const char *name)
+{
+    struct work_path path = work_path(claim, name);
+    if (needs_own_folder(name))
+        path.text[PREFIX_LENGTH] = '\0';
+    return path;
+}
+
+/* One that stays is removed by the next work_visit(). */
+static void remove_own_folder(const struct spool *spool, struct claim claim, const char *name)
+{
+    if (!needs_own_folder(name))
+        return;
+    struct work_path entry = work_entry(claim, name);
+    unlinkat(spool->fd[SPOOL_WORK], entry.text, AT_REMOVEDIR);
+}
+
+int work_claim(const struct spool *spool, const char *name, struct claim *claim)
+{
+    int work = spool->fd[SPOOL_WORK];
+    *claim = (struct claim){.sequence = unique_microseconds()};
+    if (needs_own_folder(name)) {
+        struct work_path entry = work_entry(*claim, name);
+        if (mkdirat(work, entry.text, OWN_FOLDER_MODE) != 0)
+            return errno;
+    }
+
+    struct work_path path = work_path(*claim, name);
+    int error = file_move(spool->fd[SPOOL_INBOX], name, work, path.text);
+    if (error)
+        remove_own_folder(spool, *claim, name);
+    return error;
+}
+
+int work_retire(const struct spool *spool, struct claim claim, const char *name,
+                enum spool_part folder)
+{
+    int to = spool->fd[folder];
+    struct work_path path = work_path(claim, name);
+    int error = file_move(spool->fd[SPOOL_WORK], path.text, to, name);
+    if (error == EEXIST) {
+        /* The plain name goes to the latest input, as it does to the latest verdict. */
+        struct stamp stamp = stamp_now();
+        struct file_name aside = name_with_suffix(name, stamp.text);
+        error = file_move(to, name, to, aside.text);
+        if (!error || error == ENOENT)
+            error = file_move(spool->fd[SPOOL_WORK], path.text, to, name);
+    }
+    if (!error)
+        remove_own_folder(spool, claim, name);
+    return error;
+}
+
+int work_delete(const struct spool *spool, struct claim claim, const char *name)
+{
+    struct work_path path = work_path(claim, name);
+    if (unlinkat(spool->fd[SPOOL_WORK], path.text, 0) != 0)
+        return errno;
+    remove_own_folder(spool, claim, name);
+    return 0;
+}
+
+void work_count_crash(const struct spool *spool, struct claim claim, const char *name)
+{
+    if (claim.crashes == MAX_CRASHES)
+        return;
+    struct work_path before = work_entry(claim, name);
+    claim.crashes++;
+    struct work_path after = work_entry(claim, name);
+    (void)file_move(spool->fd[SPOOL_WORK], before.text, spool->fd[SPOOL_WORK], after.text);
+}
+
+static int is_claim(const struct dirent *entry)
+{
+    static const char digits[] = "0123456789";
+    const char *text = entry->d_name;
+    return strspn(text, digits) == SEQUENCE_DIGITS && text[SEQUENCE_DIGITS] == '.' &&
+           strspn(text + SEQUENCE_DIGITS + 1, digits) == 1 &&
+           (!text[PREFIX_LENGTH] || (text[PREFIX_LENGTH] == '.' && text[PREFIX_LENGTH + 1]));
+}
+
+static int visit_entry(int work, const char *entry, work_visitor *visit, void *context)
+{
+    struct claim claim = {
+        .sequence = strtoull(entry, NULL, 10),
+        .crashes = (unsigned)(entry[SEQUENCE_DIGITS + 1] - '0'),
+    };
+    if (entry[PREFIX_LENGTH]) {
+        visit(context, claim, entry + PREFIX_LENGTH + 1);
+        return 0;
+    }
+
+    DIR *listing = folder_list(work, entry);
+    if (!listing)
+        return errno == ENOENT || errno == ENOTDIR ? 0 : errno;
+    const struct dirent *input = folder_next(listing);
+    int error = input ? 0 : errno;
+    if (input)
+        visit(context, claim, input->d_name);
+    else
+        unlinkat(work, entry, AT_REMOVEDIR);
+    closedir(listing);
+    return error;
+}
+
+int work_visit(const struct spool *spool, work_visitor *visit, void *context)
+{
+    struct dirent **entries;
+    int count = scandirat(spool->fd[SPOOL_WORK], ".", &entries, is_claim, versionsort);
+    if (count < 0)
+        return errno;
+
+    int error = 0;
+    for (int index = 0; index < count; index++) {
+        if (!error)
+            error = visit_entry(spool->fd[SPOOL_WORK], entries[index]->d_name, visit, context);
+        free(entries[index]);
+    }
+    free(entries);
+    return error;
+}
+
+bool work_hand_over(const struct spool *from, const struct spool *to)
+{
+    if (same_file(&from->identity[SPOOL_WORK], &to->identity[SPOOL_WORK]))
+        return false;
+    DIR *listing = folder_list(from->fd[SPOOL_WORK], ".");
+    if (!listing)
+        return false;
+
+    /* An input that cannot be moved stays where the folder's mover put it. */
+    bool moved = false;
+    for (const struct dirent *entry; (entry = folder_next(listing));)
+        if (is_claim(entry))
+            moved |= file_move(from->fd[SPOOL_WORK], entry->d_name, to->fd[SPOOL_WORK],
+                               entry->d_name) == 0;
+    closedir(listing);
+    return moved;
+}

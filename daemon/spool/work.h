@@ -1,0 +1,42 @@
+/* The folder work/, which holds the inputs that are being answered.
+ *
+ * An input is SEQUENCE.CRASHES.NAME there, or SEQUENCE.CRASHES/NAME if that would be too long. The
+ * name is its whole state, and only a rename changes it. Later releases must read these names.
+ * Functions that return an int return 0 or an errno value. */
+#ifndef DAEMON_SPOOL_WORK_H
+#define DAEMON_SPOOL_WORK_H
+
+#include "daemon/spool/spool.h"
+
+struct claim {
+    uint64_t sequence; /* the time of the claim */
+    unsigned crashes;  /* of the daemon, while it was answering this input */
+};
+
+struct work_path {
+    char text[NAME_MAX + 32];
+};
+
+/* Relative to work/. */
+struct work_path work_path(struct claim claim, const char *name);
+
+/* Moves `name` from the inbox to work/. */
+int work_claim(const struct spool *spool, const char *name, struct claim *claim);
+
+/* Moves an input on to done/ or failed/, where an earlier one of its name moves aside. */
+int work_retire(const struct spool *spool, struct claim claim, const char *name,
+                enum spool_part folder);
+int work_delete(const struct spool *spool, struct claim claim, const char *name);
+
+/* Adds one to the input's crashes. A signal handler may call it. */
+void work_count_crash(const struct spool *spool, struct claim claim, const char *name);
+
+typedef void work_visitor(void *context, struct claim claim, const char *name);
+
+/* Visits the inputs in the order of their claims. Files that are no claims are left alone. */
+int work_visit(const struct spool *spool, work_visitor *visit, void *context);
+
+/* Brings the inputs along from a work folder that has been replaced. True if it moved any. */
+bool work_hand_over(const struct spool *from, const struct spool *to);
+
+#endif
