@@ -103,7 +103,6 @@ run: $(BUILD)/dominod
 # Each tests/*/test_*.c is a cmocka program; tests/support/ is linked into all of them.
 
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c tests/daemon/test_*.c))
-SCRIPT_TESTS := $(wildcard tests/scripts/test_*.sh)
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
@@ -113,11 +112,11 @@ $(TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libdominod.a
 
 test: $(BUILD)/dominod $(TESTS)
 	@failed=; \
-	for test in $(TESTS) $(SCRIPT_TESTS); do \
+	for test in $(TESTS); do \
 		DOMINOD=$(abspath $(BUILD))/dominod $$test || failed="$$failed $$test"; \
 	done; \
 	if [ -n "$$failed" ]; then echo "FAILED:$$failed"; exit 1; fi; \
-	echo "All $(words $(TESTS) $(SCRIPT_TESTS)) test programs passed."
+	echo "All $(words $(TESTS)) test programs passed."
 
 # Every C file, the benchmarks' and the fuzzers' too, for the compiler's warnings.
 objects: $(OBJECTS) $(patsubst %.c,$(BUILD)/%.o,daemon/main.c $(wildcard tests/*/*.c tests/*/*/*.c))

@@ -62,8 +62,8 @@ is_answered() {
     [[ ! $stamp -nt $verdict ]] || return 1
     # Both times have ten decimals, so they compare as text.
     [[ ${written[$1.verdict]-} > $2 ]] || return 1
-    read -r -n 4096 line <"$verdict"
-    [[ $line != ERROR && $line != *'"verdict":'?( )'"ERROR"'* ]]
+    read -r -n 32 line <"$verdict"
+    [[ $line != ERROR && $line != '{"verdict":"ERROR"'* ]]
 }
 
 declare -A written pending
@@ -82,6 +82,7 @@ while IFS= read -r -d '' entry; do
         paths+=("$boards/$name")
     fi
 done < <(list_boards)
+wait $! || fail "cannot list $boards"
 
 echo "dominod.sbatch: task $((task + 1)) of $tasks has ${#paths[@]} files to answer"
 ((${#paths[@]} > 0)) || exit 0
