@@ -1,0 +1,222 @@
+/* Assertions stay on the main thread: tasks only count what they see. */
+#include <unistd.h>
+
+#include "daemon/pool/worker.h"
+#include "tests/support/process.h"
+
+enum {
+    MEBIBYTE = 1 << 20,
+    WORKERS = 4,
+    TASKS = 200,
+    STEPS = 1000,
+};
+
+struct scene {
+    struct pool *pool;
+    struct errand {
+        struct pool_task task;
+        struct scene *scene;
+        size_t runs;
+    } errands[TASKS];
+    atomic_size_t inside;
+    atomic_size_t done;
+    atomic_size_t faults;
+    atomic_bool go_on;
+    unsigned visits[STEPS];
+    struct turnstile turnstile;
+    _Atomic uint64_t tickets;
+    size_t passed;
+};
+
+static struct scene *scene_of(struct pool_task *task)
+{
+    return ((struct errand *)task)->scene;
+}
+
+static void submit(struct scene *scene, size_t index,
+                   void (*deed)(struct pool_task *, struct worker *))
+{
+    scene->errands[index] = (struct errand){{.run = deed}, scene, 0};
+    pool_submit(scene->pool, &scene->errands[index].task);
+}
+
+static int open_scene(void **state)
+{
+    static struct scene scene;
+    scene = (struct scene){.pool = pool_open(WORKERS, 8 * MEBIBYTE)};
+    *state = &scene;
+    return scene.pool ? 0 : -1;
+}
+
+static void run_five_times(struct pool_task *task, struct worker *worker)
+{
+    (void)worker;
+    if (++((struct errand *)task)->runs < 5)
+        pool_submit(scene_of(task)->pool, task);
+}
+
+static void closing_waits_for_all_tasks_and_those_that_they_submit(void **state)
+{
+    struct scene *const scene = *state;
+    for (size_t i = 0; i < TASKS; i++)
+        submit(scene, i, run_five_times);
+    pool_close(scene->pool);
+    for (size_t i = 0; i < TASKS; i++)
+        assert_int_equal(scene->errands[i].runs, 5);
+}
+
+static void hold_memory(struct pool_task *task, struct worker *worker)
+{
+    struct scene *const scene = scene_of(task);
+    worker_enter(worker, false);
+    scene->faults += !arena_alloc(worker_arena(worker), 5, MEBIBYTE / 2);
+    scene->inside++;
+    while (!scene->go_on)
+        usleep(50);
+    worker_leave(worker);
+}
+
+static void usage_counts_busy_workers_and_their_memory(void **state)
+{
+    struct scene *const scene = *state;
+    for (size_t i = 0; i < 3; i++)
+        submit(scene, i, hold_memory);
+    wait_until(scene->inside == 3);
+    const struct pool_usage usage = pool_usage(scene->pool);
+    scene->go_on = true;
+    assert_int_equal(usage.busy_workers, 3);
+    assert_int_equal(usage.memory, 15 * MEBIBYTE / 2);
+    wait_until(pool_usage(scene->pool).busy_workers == 0);
+    assert_int_equal(pool_usage(scene->pool).memory, 0);
+    pool_close(scene->pool);
+}
+
+static void take_some_then_all(struct pool_task *task, struct worker *worker)
+{
+    struct scene *const scene = scene_of(task);
+    for (int alone = 0; alone <= 1; alone++) {
+        worker_enter(worker, alone);
+        const size_t others = scene->inside++;
+        scene->faults += !arena_alloc(worker_arena(worker), alone ? 8 : 1, MEBIBYTE);
+        usleep(50);
+        scene->faults += alone && (others > 0 || scene->inside > 1);
+        scene->inside--;
+        worker_leave(worker);
+    }
+    scene->done++;
+}
+
+static void a_job_that_is_alone_gets_the_whole_budget(void **state)
+{
+    struct scene *const scene = *state;
+    for (size_t i = 0; i < TASKS; i++)
+        submit(scene, i, take_some_then_all);
+    wait_until(scene->done == TASKS);
+    pool_close(scene->pool);
+    assert_int_equal(scene->faults, 0);
+}
+
+static void visit(void *scene, size_t index)
+{
+    ((struct scene *)scene)->visits[index]++;
+}
+
+/* No index ends until every worker has one. */
+static void meet_and_visit(void *argument, size_t index)
+{
+    struct scene *const scene = argument;
+    for (scene->inside++; scene->inside < WORKERS;)
+        usleep(50);
+    visit(scene, index);
+}
+
+static void loop_with_all(struct pool_task *task, struct worker *worker)
+{
+    worker_enter(worker, false);
+    worker_parallel_for(worker, STEPS, meet_and_visit, scene_of(task));
+    worker_leave(worker);
+    scene_of(task)->done++;
+}
+
+static void assert_each_visited_once(struct scene *scene)
+{
+    wait_until(scene->done == 1);
+    scene->go_on = true;
+    pool_close(scene->pool);
+    for (size_t i = 0; i < STEPS; i++)
+        assert_int_equal(scene->visits[i], 1);
+}
+
+static void idle_workers_share_a_loop(void **state)
+{
+    submit(*state, 0, loop_with_all);
+    assert_each_visited_once(*state);
+}
+
+static void loop_with_any(struct pool_task *task, struct worker *worker)
+{
+    worker_enter(worker, false);
+    worker_parallel_for(worker, STEPS, visit, scene_of(task));
+    worker_leave(worker);
+    scene_of(task)->done++;
+}
+
+static void a_loop_never_waits_for_a_busy_worker(void **state)
+{
+    struct scene *const scene = *state;
+    for (size_t i = 1; i < WORKERS; i++)
+        submit(scene, i, hold_memory);
+    submit(scene, 0, loop_with_any);
+    assert_each_visited_once(scene);
+}
+
+static bool step_through_turnstile(void *argument, struct worker *worker)
+{
+    struct scene *const scene = argument;
+    const uint64_t ticket = scene->tickets++;
+    worker_await_turn(worker, &scene->turnstile, ticket);
+    scene->faults += scene->passed++ != ticket;
+    worker_pass_turn(worker, &scene->turnstile);
+    return !scene->go_on;
+}
+
+static void offer_steps(struct pool_task *task, struct worker *worker)
+{
+    struct offer offer = {.step = step_through_turnstile, .argument = scene_of(task)};
+    worker_enter(worker, false);
+    worker_offer(worker, &offer);
+    while (offer.step(offer.argument, worker))
+        continue;
+    worker_withdraw(worker, &offer);
+    worker_leave(worker);
+}
+
+static void end_the_offer(struct pool_task *task, struct worker *worker)
+{
+    (void)worker;
+    scene_of(task)->go_on = true;
+}
+
+static void helpers_keep_their_turns_and_leave_for_a_new_task(void **state)
+{
+    struct scene *const scene = *state;
+    submit(scene, 0, offer_steps);
+    wait_until(pool_usage(scene->pool).busy_workers == WORKERS && scene->tickets > STEPS);
+    submit(scene, 1, end_the_offer);
+    wait_until(scene->go_on);
+    pool_close(scene->pool);
+    assert_int_equal(scene->faults, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(closing_waits_for_all_tasks_and_those_that_they_submit, open_scene),
+        cmocka_unit_test_setup(usage_counts_busy_workers_and_their_memory, open_scene),
+        cmocka_unit_test_setup(a_job_that_is_alone_gets_the_whole_budget, open_scene),
+        cmocka_unit_test_setup(idle_workers_share_a_loop, open_scene),
+        cmocka_unit_test_setup(a_loop_never_waits_for_a_busy_worker, open_scene),
+        cmocka_unit_test_setup(helpers_keep_their_turns_and_leave_for_a_new_task, open_scene),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
