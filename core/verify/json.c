@@ -88,8 +88,9 @@ static enum status load_object(struct verdict_cursor *cursor, const struct board
         return STATUS_OK;
     }
     if (claims->object)
-        return fault_set(fault, STATUS_BAD_PROOF, cursor->line,
-                         "expected an object for each board, but found an array");
+        return fault_set(
+            fault, STATUS_BAD_PROOF, cursor->line,
+            "expected an object for each board, but found an array; jq '.[]' splits it");
     if (error.line < 1)
         return STATUS_NO_MEMORY; /* the one failure for which Jansson gives no place */
     if (size < cursor->rest.size && (uint32_t)error.position >= size)
