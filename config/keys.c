@@ -77,33 +77,48 @@ static int folded(char letter)
     return letter == '-' ? '_' : tolower((unsigned char)letter);
 }
 
+static bool alike(char one, char other)
+{
+    return folded(one) == folded(other);
+}
+
 static size_t least(size_t a, size_t b)
 {
     return a < b ? a : b;
 }
 
-/* Levenshtein's distance, one row at a time. `known` is shorter than KEY_NAME_SIZE. */
+/* Letters added, dropped, replaced or swapped. `known` is shorter than KEY_NAME_SIZE. */
 static size_t edit_distance(const char *typed, const char *known)
 {
-    const size_t length = strnlen(known, KEY_NAME_SIZE - 1);
-    size_t row[KEY_NAME_SIZE];
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *typed; typed++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            const size_t replaced = diagonal + (folded(*typed) != folded(known[j - 1]));
-            diagonal = row[j];
-            row[j] = least(replaced, least(row[j], row[j - 1]) + 1);
+    const size_t rows = strnlen(typed, 2 * KEY_NAME_SIZE);
+    const size_t columns = strnlen(known, KEY_NAME_SIZE);
+    size_t distance[2 * KEY_NAME_SIZE + 1][KEY_NAME_SIZE + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            size_t best = i + j;
+            if (i > 0 && j > 0)
+                best = least(distance[i - 1][j - 1] + !alike(typed[i - 1], known[j - 1]),
+                             least(distance[i - 1][j], distance[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && alike(typed[i - 1], known[j - 2]) &&
+                alike(typed[i - 2], known[j - 1]))
+                best = least(best, distance[i - 2][j - 2] + 1);
+            distance[i][j] = best;
         }
     }
-    return row[length];
+    return distance[rows][columns];
+}
+
+static bool same_name(const char *one, const char *other)
+{
+    while (*one && alike(*one, *other))
+        one++, other++;
+    return *one == *other;
 }
 
 const struct key *key_named(const char *name)
 {
     for (const struct key *key = keys; key < keys + KEY_COUNT; key++)
-        if (edit_distance(name, key->name) == 0)
+        if (same_name(name, key->name))
             return key;
     return NULL;
 }

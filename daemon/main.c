@@ -118,9 +118,11 @@ static enum exit_status check_usage(const struct command *command, const struct 
     if (operands < command->least_operands || operands > command->most_operands)
         return complain(EXIT_USAGE, "usage: dominod %s [--config FILE] [FLAG...] %s", command->name,
                         command->operands);
+    const char *const outbox = flag_value(line, "outbox");
+    if (command->run == command_solve && outbox && *outbox == '\0')
+        return complain(EXIT_USAGE, "--outbox needs a folder");
     const char *const picture = flag_value(line, "picture");
-    if (command->run == command_solve && picture && strcasecmp(picture, "none") != 0 &&
-        !flag_value(line, "outbox"))
+    if (command->run == command_solve && picture && strcasecmp(picture, "none") != 0 && !outbox)
         return complain(EXIT_USAGE, "--picture needs --outbox DIR, a folder for the pictures");
     return EXIT_DONE;
 }
@@ -142,7 +144,6 @@ static enum exit_status choose_isa(enum isa *isa)
 
 static enum exit_status run_command(const struct command *command, const struct command_line *line)
 {
-    const char *const outbox = flag_value(line, "outbox");
     struct invocation invocation = {
         .source = {line->ini_path, line->flags, line->flag_count},
         .operands = line->words + 1,
@@ -150,7 +151,7 @@ static enum exit_status run_command(const struct command *command, const struct 
         .once = line->toggles[TOGGLE_ONCE],
         .wait = line->toggles[TOGGLE_WAIT],
         .timings = line->toggles[TOGGLE_TIMINGS],
-        .to_outbox = outbox != NULL,
+        .to_outbox = flag_value(line, "outbox") != NULL,
     };
     struct settings_error error;
     invocation.settings = settings_load(&invocation.source, &error);
