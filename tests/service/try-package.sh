@@ -62,17 +62,17 @@ verdict_starts() {
 }
 
 install_package() {
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq "$@" "$package" >/dev/null
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq "$package" >/dev/null
 }
 
 spool_checksums() {
     find $spool/{inbox,outbox,done,failed} -type f -exec cksum {} + | sort
 }
 
-# 8192 by 8192 pixels, one in twenty of them a hole: seconds of work with `goal = maximum`.
+# 16384 by 16384 pixels, one in twenty of them a hole: seconds of work with `goal = maximum`.
 make_large_board() {
-    printf 'P4\n8192 8192\n'
-    head -c $((8192 * 8192 / 8)) /dev/urandom |
+    printf 'P4\n16384 16384\n'
+    head -c $((16384 * 16384 / 8)) /dev/urandom |
         tr '\0-\377' '[\1*13][\2*13][\4*13][\10*13][\20*13][\40*13][\100*13][\200*13][\0*]'
 }
 
@@ -144,6 +144,8 @@ stranger_can_neither_drop_nor_read() {
     fails as $stranger "echo .. >$inbox/intruder"
     fails as $stranger "cat $outbox/plain.verdict"
     fails as $stranger "ls $spool"
+    fails as $stranger "cat $spool/done/plain"
+    as $stranger "grep -q ^dominod_ $spool/metrics.prom"
 }
 
 member_cannot_forge_a_verdict_or_remove_a_colleagues_board() {
@@ -184,6 +186,7 @@ bad_settings_are_not_retried() {
 reload_during_a_large_board_loses_nothing() {
     start_large_board counted-reload
     systemctl reload dominod
+    holds_files $spool/work
     large_board_is_answered counted-reload
 }
 
@@ -209,11 +212,12 @@ kill_during_a_large_board_loses_nothing() {
 watchdog_spares_a_busy_daemon_and_replaces_a_hung_one() {
     local dropin=/run/systemd/system/dominod.service.d
     mkdir -p $dropin
-    printf '[Service]\nWatchdogSec=2\nLimitCORE=0\n' >$dropin/watchdog.conf
+    printf '[Service]\nWatchdogSec=1\nLimitCORE=0\n' >$dropin/watchdog.conf
     systemctl daemon-reload
     systemctl restart dominod
     start_large_board counted-watchdog
-    sleep 5
+    sleep 2
+    holds_files $spool/work
     large_board_is_answered counted-watchdog
     property_matches NRestarts '^0$'
 
@@ -229,7 +233,8 @@ reinstall_during_a_large_board_loses_nothing() {
     local pid
     pid=$(property MainPID)
     start_large_board counted-reinstall
-    install_package --reinstall
+    dpkg --install "$package" >/dev/null
+    holds_files $spool/work
     large_board_is_answered counted-reinstall
     systemctl --quiet is-active dominod
     [[ $(property MainPID) != "$pid" ]]
