@@ -42,8 +42,7 @@ static void measure_rows(const struct grid_state *grid, struct text text, struct
     while (block->rows < most && text_next_line(&text, &line)) {
         if (trim(line).size == 0 && !(tabs && count_byte(line, '\t') > 0))
             break;
-        if (numbers_end_it && is_digit(trim(line).size ? trim(line).data[0] : 0) &&
-            parse_size_line(line, &size))
+        if (numbers_end_it && parse_size_line(line, &size))
             break;
         block->rows++;
         block->end = text;
@@ -62,22 +61,31 @@ static bool is_size_of_first_board(const struct grid_state *grid, const struct s
            (!peek_past_empty_lines(grid, &block.end, &line) || parse_size_line(line, &next));
 }
 
+/* A first row such as "1" or "10", with an empty line below it, may turn out to be the count. */
+static void note_row_or_count(struct grid_state *grid, struct text text)
+{
+    struct block block = {0};
+    struct size_line number;
+    struct bytes line;
+    if (!peek_past_empty_lines(grid, &text, &line) || !parse_size_line(line, &number) ||
+        !number.lone || trim(line).data[0] == '0')
+        return;
+    measure_rows(grid, text, &block);
+    if (block.rows == 1)
+        grid->row_or_count = number;
+}
+
 void take_board_count(struct board_reader *reader)
 {
     struct grid_state *const grid = &reader->grid;
     struct text after = reader->text;
     struct size_line number;
-    struct bytes line;
-    if (take_size_line(grid, &after, true, &number) == ROLE_ROW) {
-        if (peek_past_empty_lines(grid, &after, &line) && parse_size_line(line, &number) &&
-            number.lone && trim(line).data[0] != '0')
-            grid->row_or_count = number;
-        return;
-    }
-    struct text ahead = after;
-    struct size_line size;
+    if (take_size_line(grid, &after, true, &number) == ROLE_ROW)
+        note_row_or_count(grid, after);
     if (!number.lone)
         return;
+    struct text ahead = after;
+    struct size_line size;
     if (take_size_line(grid, &ahead, false, &size) == ROLE_ROW &&
         is_size_of_first_board(grid, &number, after)) {
         grid->sized = true;

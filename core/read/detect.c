@@ -32,13 +32,19 @@ static bool is_binary_grid(struct text text)
     return true;
 }
 
-static enum status refuse_binary_grid(const struct text *text, struct bytes line, bool may_be_poj,
+/* `words` is how many the file's first line has, or 0 if the file is known to be a grid. */
+static enum status refuse_binary_grid(const struct text *text, struct bytes line, size_t words,
                                       struct fault *fault)
 {
+    const char *list = "";
+    if (words > 2)
+        list = ", or \"format = poj\" if this is a list of holes";
+    else if (words == 2)
+        list = ", or \"format = zoj\" or \"format = square\" if this is a list of holes";
     return refuse(text, line.data, fault,
                   "in a grid of 0 and 1 either may be the free cell; add the line \"free = 1\" or "
                   "\"free = 0\"%s",
-                  may_be_poj ? ", or \"format = poj\" if this is a list of holes" : "");
+                  list);
 }
 
 /* Without `free`, for a file that starts with numbers: sizes above rows, poj, or something else. */
@@ -57,7 +63,7 @@ static enum status judge_numbers(struct board_reader *reader, bool guessing, str
 
         /* Under sizes, a line of one or two numbers may as well belong to a list of holes. */
         if ((above == 0 || !guessing || count_binary_cells(line) > 2) && is_binary_grid(rows))
-            return refuse_binary_grid(&ahead, line, guessing && words > 2, fault);
+            return refuse_binary_grid(&ahead, line, guessing ? words : 0, fault);
         if (count_words(line) > 2 || !text_next_filled_line(&ahead, &line))
             break;
     }

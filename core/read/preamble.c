@@ -136,16 +136,12 @@ static bool is_mistyped_setting(struct bytes line, struct setting_line *setting)
 
 /* Rows */
 
-static bool is_mostly_symbols(const struct alphabet *alphabet, struct bytes line)
+static bool has_mostly_symbols(const struct alphabet *alphabet, struct cells cells)
 {
     const struct alphabet usual = alphabet_from("");
-    const bool fields = alphabet->kind == ALPHABET_WORD || alphabet->kind == ALPHABET_BLANK;
-    struct cells cells =
-        cells_of(line, fields ? row_shape_of(alphabet, line).separator : RUN_TOGETHER);
-    struct bytes symbol;
     size_t all = 0;
     size_t known = 0;
-    while (cells_next(&cells, &symbol)) {
+    for (struct bytes symbol; cells_next(&cells, &symbol);) {
         if (symbol.size == 1 && (is_separator(symbol.data[0]) || symbol.data[0] == '"'))
             continue;
         all++;
@@ -153,6 +149,14 @@ static bool is_mostly_symbols(const struct alphabet *alphabet, struct bytes line
                  alphabet_classify(&usual, symbol) != CELL_UNKNOWN;
     }
     return 2 * known > all;
+}
+
+/* By characters where cells are characters, so that "# Board x" is a title. */
+static bool is_mostly_symbols(const struct alphabet *alphabet, struct bytes line)
+{
+    const bool fields = alphabet->kind == ALPHABET_WORD || alphabet->kind == ALPHABET_BLANK;
+    const enum separator separator = fields ? row_shape_of(alphabet, line).separator : RUN_TOGETHER;
+    return has_mostly_symbols(alphabet, cells_of(line, separator));
 }
 
 struct symbol_pair {
@@ -181,18 +185,14 @@ static bool add_symbols(struct symbol_pair *pair, const struct alphabet *alphabe
 /* Whether a line and the next are rows in some alphabet, or the line is the last and could be. */
 static bool starts_rows(const struct alphabet *alphabet, struct bytes line, struct text after)
 {
-    struct symbol_pair pair = {0};
-    struct text rest = after;
-    struct bytes next;
-    if (!add_symbols(&pair, alphabet, line))
-        return false;
     const struct row_shape shape = row_shape_of(alphabet, line);
-    if (text_next_line(&after, &next) && same_shape(shape, row_shape_of(alphabet, next)))
-        return add_symbols(&pair, alphabet, next) &&
-               !(shape.separator == SPACES && alphabet->kind == ALPHABET_DEFAULT &&
-                 trim(line).size > 4 * shape.width);
-    return !text_next_filled_line(&rest, &next) &&
-           (alphabet->kind != ALPHABET_DEFAULT || shape.separator != SPACES);
+    const bool prose = shape.separator == SPACES && trim(line).size > 3 * shape.width;
+    struct symbol_pair pair = {0};
+    if ((prose && alphabet->kind == ALPHABET_DEFAULT) || !add_symbols(&pair, alphabet, line))
+        return false;
+    struct bytes next;
+    return !text_next_filled_line(&after, &next) ||
+           (same_shape(shape, row_shape_of(alphabet, next)) && add_symbols(&pair, alphabet, next));
 }
 
 /* Titles */
@@ -203,14 +203,32 @@ static bool is_banner(struct bytes line)
     return count_byte(content, '#') == content.size;
 }
 
-/* A spreadsheet saves the empty line under a title as ",,,". Where an empty field cannot be a
- * cell, that belongs to the title. */
-static void skip_empty_fields(struct text *text)
+static bool has_empty_field(const struct alphabet *alphabet, struct bytes line)
+{
+    struct cells cells = cells_of(line, row_shape_of(alphabet, line).separator);
+    for (struct bytes symbol; cells_next(&cells, &symbol);)
+        if (symbol.size == 0)
+            return true;
+    return false;
+}
+
+/* A spreadsheet saves the empty line under a title as ",,,". That is a row only if the empty field
+ * is a symbol of the board, which the rows below then show. */
+static void skip_empty_fields(struct text *text, const struct alphabet *alphabet)
 {
     struct text ahead = *text;
     struct bytes line;
-    while (text_next_line(&ahead, &line) && trim_separators(line).size == 0)
-        *text = ahead;
+    if (alphabet->kind == ALPHABET_BLANK || !text_next_filled_line(&ahead, &line) ||
+        line.data == text->at)
+        return;
+    const uint8_t *const filled = line.data;
+    while (alphabet->kind != ALPHABET_DEFAULT && line.data - filled < TEXT_POLL_BYTES) {
+        if (has_empty_field(alphabet, line))
+            return;
+        if (!text_next_line(&ahead, &line))
+            break;
+    }
+    text->at = filled;
 }
 
 static enum status refuse_no_board(const struct text *text, struct bytes title, struct fault *fault)
@@ -250,8 +268,7 @@ enum status skip_preamble(struct text *text, const struct alphabet *alphabet,
                               show(setting.key).text, show(setting.value).text);
             first_title = first_title.data ? first_title : line;
         }
-        if (alphabet->kind == ALPHABET_DEFAULT)
-            skip_empty_fields(&ahead);
+        skip_empty_fields(&ahead, alphabet);
         past_banners = ahead;
         if (!banners)
             *text = ahead;
@@ -271,8 +288,9 @@ static bool is_as_wide(const struct alphabet *alphabet, struct bytes title, stru
     if (alphabet->kind != ALPHABET_BLANK && trim_separators(title).size > 2 &&
         count_byte(trim_separators(title), (uint8_t)shape.separator) == 0)
         title = trim_separators(title); /* one field of text, which a spreadsheet has filled up */
-    if (shape.separator == SPACES && trim(title).size > 2 * trim(row).size + 1)
-        return false; /* as many words, but far longer ones */
+    if (count_byte(trim(title), ' ') > 0 && trim(title).size > 2 * trim(row).size &&
+        !has_mostly_symbols(alphabet, cells_of(title, shape.separator)))
+        return false; /* a sentence, even if it has as many words or commas as a row */
     return row_width(title, shape.separator) == shape.width;
 }
 

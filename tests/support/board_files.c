@@ -1,10 +1,11 @@
 #include "tests/support/board_files.h"
 
 #include <inttypes.h>
-#include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "tests/support/png_files.h"
 
 static void require(bool condition)
 {
@@ -69,37 +70,34 @@ static void write_raw_rows(FILE *out, const struct board *board)
     free(packed);
 }
 
-static void paint_row(const struct board *board, uint32_t row, uint8_t *pixels)
+static void paint_bits(const void *subject, uint32_t row, uint8_t *samples)
 {
-    static const uint8_t colours[2][3] = {{20, 30, 120}, {250, 240, 200}};
+    const struct board *const board = subject;
     for (uint32_t column = 0; column < board->columns; column++)
-        memcpy(pixels + 3 * (size_t)column, colours[is_free(board, row, column)], 3);
+        samples[column] = is_free(board, row, column);
 }
 
-/* libpng aborts on an error, as no jump buffer is set. */
+static void paint_colours(const void *subject, uint32_t row, uint8_t *samples)
+{
+    static const uint8_t colours[2][3] = {{20, 30, 120}, {250, 240, 200}};
+    const struct board *const board = subject;
+    for (uint32_t column = 0; column < board->columns; column++)
+        memcpy(samples + 3 * (size_t)column, colours[is_free(board, row, column)], 3);
+}
+
 static void write_png(FILE *out, const struct board *board, bool colour)
 {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
-    png_infop info = png_create_info_struct(png);
-    uint8_t *const pixels = calloc(board->columns, 3);
-    require(info && pixels);
-    png_init_io(png, out);
-    png_set_user_limits(png, BOARD_MAX_SIDE, BOARD_MAX_SIDE);
-    png_set_IHDR(png, info, board->columns, board->rows, colour ? 8 : 1,
-                 colour ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
-                 colour ? PNG_INTERLACE_ADAM7 : PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
-    png_write_info(png, info);
-    if (!colour)
-        png_set_invert_mono(png);
-    for (int passes = png_set_interlace_handling(png); passes > 0; passes--)
-        for (uint32_t row = 0; row < board->rows; row++) {
-            (colour ? paint_row : pack_holes)(board, row, pixels);
-            png_write_row(png, pixels);
-        }
-    png_write_end(png, NULL);
-    png_destroy_write_struct(&png, &info);
-    free(pixels);
+    const struct board_file png = png_file_from(&(struct png_recipe){
+        .width = board->columns,
+        .height = board->rows,
+        .type = colour ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
+        .depth = colour ? 8 : 1,
+        .interlaced = colour,
+        .paint = colour ? paint_colours : paint_bits,
+        .subject = board,
+    });
+    (void)fwrite(png.data, 1, png.size, out);
+    free(png.data);
 }
 
 static void write_board(FILE *out, enum file_style style, const struct board *board)
@@ -145,7 +143,7 @@ struct board_file board_file_write(enum file_style style, const struct board *bo
     char *data = NULL;
     size_t size = 0;
     FILE *const out = open_memstream(&data, &size);
-    require(out && (count == 1 || style < FILE_PNG));
+    require(out);
     for (size_t i = 0; i < count; i++)
         write_board(out, style, &boards[i]);
     if (style == FILE_ZOJ)

@@ -15,8 +15,8 @@ enum file_style {
     FILE_CSV,        /* "1" and "0" between commas, likewise */
     FILE_PLAIN_PBM,  /* P1 */
     FILE_RAW_PBM,    /* P4 */
-    FILE_PNG,        /* one board only; one bit per pixel */
-    FILE_COLOUR_PNG, /* one board only; RGB, interlaced */
+    FILE_PNG,        /* one bit per pixel */
+    FILE_COLOUR_PNG, /* RGB, interlaced */
     FILE_STYLES,
 };
 

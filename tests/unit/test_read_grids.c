@@ -1,0 +1,202 @@
+#include "tests/support/expect_boards.h"
+
+static void dots_are_free_and_hashes_and_crosses_are_holes(void **state)
+{
+    (void)state;
+    assert_reads("..#.\nx..X\n", "..#./#..#", DEFAULTS);
+    assert_reads("xx\nXX\n", "##/##", DEFAULTS);
+    assert_reads(".", ".", DEFAULTS);
+    assert_reads(".\nx\n.", "./#/.", DEFAULTS);
+}
+
+static void cells_may_be_separated(void **state)
+{
+    (void)state;
+    assert_reads(". . #\n. . .\n", "..#/...", DEFAULTS);
+    assert_reads(".  .   #\n. . .\n", "..#/...", DEFAULTS);
+    assert_reads(".\t.\t#\n.\t.\t.\n", "..#/...", DEFAULTS);
+    assert_reads(".,.,#\n., . ,.\n", "..#/...", DEFAULTS);
+    assert_reads("\".\";\".\";\"#\"\n.;.;.\n", "..#/...", DEFAULTS);
+}
+
+static void other_alphabets_are_refused_with_the_line_to_add(void **state)
+{
+    (void)state;
+    assert_refused("0110\n1111\n", 1, "\"free = 1\" or \"free = 0\"", DEFAULTS);
+    assert_refused("10\n01\n", 1, "\"free = 1\" or \"free = 0\"", DEFAULTS);
+    assert_refused("0,1\n1,1\n", 1, "\"free = 1\" or \"free = 0\"", DEFAULTS);
+    assert_refused("1 1\n1 1\n", 1, "format = zoj", DEFAULTS);
+    assert_refused("2 3\n0 1 1\n1 1 1\n", 2, "\"free = 1\" or \"free = 0\"", DEFAULTS);
+    assert_refused("1 1 0\n1 1 0\n", 1, "\"free = 1\"", .format = FORMAT_GRID);
+    assert_refused("oo@\nooo\n", 1, "\"free = o\"", DEFAULTS);
+    assert_refused("...\n.*.\n", 2, "unknown symbol \"*\" in column 2", DEFAULTS);
+    assert_refused("...\n.*.\n", 2, "\"free = .\"", DEFAULTS);
+    assert_refused("x,,\n,,x\n", 1, "\"free = blank\"", DEFAULTS);
+    assert_refused("....\n\u2026.\n", 2, "U+2026", DEFAULTS);
+    assert_refused("ooo\nooo\n\n..\n..\n", 1, "\"free = o\"", DEFAULTS);
+}
+
+static void over_a_quarter_hashes_need_a_size_line_or_free(void **state)
+{
+    (void)state;
+    assert_reads("#.\n..\n", "#./..", DEFAULTS);
+    assert_refused("##.\n...\n", 1, "(2 of 6)", DEFAULTS);
+    assert_refused("..\n..\n\n##\n##\n", 4, "\"free = #\"", DEFAULTS);
+    assert_refused("1\n##.\n...\n", 2, "quarter", .format = FORMAT_GRID);
+    assert_reads("#xx\n...\n", "###/...", DEFAULTS);
+    assert_reads("2 3\n##.\n...\n", "##./...", DEFAULTS);
+    assert_reads("##.\n...\n", "..#/###", .free = "#");
+    assert_reads("##.\n...\n", "##./...", .free = ".");
+}
+
+static void free_allows_one_other_symbol(void **state)
+{
+    (void)state;
+    assert_reads("o@\nOo\n", ".#/..", .free = "o");
+    assert_reads("@@\n@@\n\n@o\noo\n", "##/## | #./..", .free = "\"O\"");
+    assert_reads("@@@", "###", .free = "o");
+    assert_reads("\u25a1\u25a0\n\u25a1\u25a1\n", ".#/..", .free = "\u25a1");
+    assert_reads("\u2b1c\ufe0f\u2b1b\n\u2b1c\u2b1c\ufe0f\n", ".#/..", .free = "\u2b1c");
+    assert_reads("FALSE,FALSE\ntrue,False\n", "##/.#", .free = "TRUE");
+    assert_reads("wall\nfree\n", "#/.", .free = "free");
+    assert_refused(".#\n.x\n", 2, "a third symbol, \"x\", in column 2", .free = ".");
+    assert_refused(".#\n..\n\n.x\n..", 4, "\"#\" on line 1", .free = ".");
+    assert_refused(".#\n..\n", 1, "third symbol", .free = "1");
+}
+
+static void numbers_compare_by_value(void **state)
+{
+    (void)state;
+    assert_reads("1.0e+00 0.000\n01 -0\n", ".#/.#", .free = "1");
+    assert_reads("10\n11\n", ".#/..", .free = "1.0");
+    assert_reads("255,0\n2.55e2,255.\n", ".#/..", .free = "255");
+    assert_reads("1.0\n0.0\n1.0\n", "./#/.", .free = "1");
+    assert_reads("1.1\n111\n", ".#./...", .free = "1");
+    assert_reads("1,-1\n-1,1\n", ".#/#.", .free = "1");
+    assert_refused("1,0\n1,1.5\n1,1", 2, "third symbol", .free = "1");
+}
+
+static void empty_field_is_a_symbol(void **state)
+{
+    (void)state;
+    assert_reads(",x,\n,,\n", ".#./...", .free = "blank");
+    assert_reads(",,\n,,\n", ".../...", .free = "blank");
+    assert_reads("\t\t\n\tx\t\n\t\t\n", ".../.#./...", .free = "blank");
+    assert_reads("\t\n\t\n\n;\n;x\n", "../.. | ../.#", .free = "BLANK");
+    assert_reads("\t\t\n#\t\t\n\t\t\n\t#\t#\n", "###/.##/###/#..", .free = "#");
+    assert_reads("1,,1\n,,\n", ".#./###", .free = "1");
+    assert_reads("1,,\n,,\n,,\n", "#../.../...", .free = "blank");
+    assert_refused("1,0,1\n1,,1\n", 2, "an empty field", .free = "1");
+    assert_refused(".\t.\n\t\n.\t.\n", 2, "empty", DEFAULTS);
+}
+
+static void free_that_does_not_suit_the_file_is_refused(void **state)
+{
+    (void)state;
+    assert_refused("....\n....\n", 1, "no cell of this grid", .free = "light");
+    assert_refused(". .\n. .\n", 1, "no cell of this grid", .free = "light");
+    assert_refused("#  #\n#  #\n", 1, "a space is not a cell", .free = "blank");
+    assert_refused("##\n##\n", 0, "not one symbol", .free = "# ; the shape");
+}
+
+static void space_is_never_a_cell(void **state)
+{
+    (void)state;
+    assert_refused(" ##\n####\n", 2, "not indented like", .free = "#");
+    assert_refused("###\n# #\n###\n", 2, "has spaces between its cells", .free = "#");
+    assert_refused("## ##\n## ##\n", 1, "not one cell", .free = "#");
+    assert_refused("11 11\n11 11\n11 11\n", 2, "size line", .free = "1");
+    assert_refused("#   # #\n# #   #\n", 1, "unevenly spaced", .free = "#");
+    assert_refused("1,0;0,1\n1,0;0,1\n", 1, "not one cell", .free = "1");
+}
+
+static void ragged_and_unequally_indented_rows_are_errors(void **state)
+{
+    (void)state;
+    assert_refused("....\n...\n", 2, "has 3 cells, but the first of the board has 4", DEFAULTS);
+    assert_refused("...\n....\n", 2, "has 4 cells", DEFAULTS);
+    assert_refused(".,.\n.,.,.\n", 2, "has 3 cells", DEFAULTS);
+    assert_refused("1 1 1\n1 1\n", 2, "has 2 cells", .free = "1");
+    assert_refused("1 1\n1 1 1\n", 2, "has 3 cells", .free = "1");
+    assert_refused(" ..\n..\n", 2, "not indented like", DEFAULTS);
+    assert_refused("\t..\n ..\n", 2, "not indented like", DEFAULTS);
+    assert_refused(".,.\n.;.\n", 2, "has semicolons", DEFAULTS);
+}
+
+static void size_line_may_have_either_order_and_must_agree(void **state)
+{
+    (void)state;
+    assert_reads("2 3\n..#\n...\n", "..#/...", DEFAULTS);
+    assert_reads("3 2\n..#\n...\n", "..#/...", DEFAULTS);
+    assert_reads("2\n.#\n..\n", ".#/..", DEFAULTS);
+    assert_reads("2,3,\n\n.,.,#\n.,.,.\n", "..#/...", DEFAULTS);
+    assert_refused("2 4\n...\n...\n", 2, "has 3 cells, but the size line", DEFAULTS);
+    assert_refused("3 3\n...\n...\n", 1, "too few rows", DEFAULTS);
+    assert_refused("3 3\n...\n...\n1 1\n.\n", 1, "ends after 2", DEFAULTS);
+    assert_refused("2 3\n...\n...\n...\n", 4, "too many rows", DEFAULTS);
+    assert_refused("3\n...\n...\n", 1, "neither the count of boards nor the size", DEFAULTS);
+    assert_refused("1 2\n..\n0 0\n", 3, "stray numbers", DEFAULTS);
+    assert_refused("..\n..\n7\n", 3, "stray numbers", DEFAULTS);
+}
+
+static void count_of_boards_must_be_right(void **state)
+{
+    (void)state;
+    assert_reads("2\n1 2\n.#\n2\n..\n..\n", ".# | ../..", DEFAULTS);
+    assert_reads("2\n..\n..\n\n...\n...\n", "../.. | .../...", DEFAULTS);
+    assert_reads("2\n..\n..\n1\n#\n", "../.. | #", DEFAULTS);
+    assert_reads("1\n1\n.\n", ".", DEFAULTS);
+    assert_refused("3\n1 2\n..\n1 2\n..\n", 1, "announces 3, but the file ends after 2", DEFAULTS);
+    assert_refused("1\n1 2\n..\n1 2\n..\n", 1, "goes on after board 1", DEFAULTS);
+    assert_refused("2\n..\n..\n\n.\n.\n\n.\n.\n", 1, "wrong count", DEFAULTS);
+}
+
+static void empty_line_separates_boards_but_not_several_of_one_row(void **state)
+{
+    (void)state;
+    assert_reads("..\n..\n \t\n\n.\n.\n\n.x.\n", "../.. | ./. | .#.", DEFAULTS);
+    assert_reads("1 2\n..\n\n1 2\n..\n", ".. | ..", DEFAULTS);
+    assert_refused("....\n\n....\n\n....\n", 1, "several boards of one row", DEFAULTS);
+    assert_refused("..\n\n..\n..\n\n..\n", 6, "several boards of one row", DEFAULTS);
+}
+
+static void rows_of_digits_are_told_from_sizes(void **state)
+{
+    (void)state;
+    assert_reads("1 1\n1 0\n", "../.#", .free = "1");
+    assert_reads("10\n01\n", ".#/#.", .free = "1");
+    assert_reads("1\n0\n1\n", "./#/.", .free = "1");
+    assert_reads("1 1\n", "..", .free = "1");
+    assert_reads("1 1\n1\n", ".", .free = "1");
+    assert_reads("2 2\n1 1\n1 1\n", "../..", .free = "1");
+    assert_reads("2\n11\n11\n2\n10\n01\n", "../.. | .#/#.", .free = "1");
+    assert_reads("2\n2 2\n1 1\n1 1\n1 1\n0\n", "../.. | #", .free = "1");
+    assert_reads("1\n3\n101\n111\n111\n", ".#./.../...", .free = "1");
+    assert_reads("1\n\n1 3\n101\n", ".#.", .free = "1");
+    assert_reads("1\n110\n111\n", "..#/...", .free = "1");
+    assert_reads("2 1\n1 2\n1 1\n", "#./.#/..", .free = "1");
+    assert_refused("2 2\n1 1\n", 1, "too few rows", .free = "1");
+    assert_refused("2 2\n1 2\n1 1\n", 1, "a size line or a row", .free = "1");
+    assert_refused("1\n\n11\n10\n", 1, "count of boards or a board of one row", .free = "1");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(dots_are_free_and_hashes_and_crosses_are_holes),
+        cmocka_unit_test(cells_may_be_separated),
+        cmocka_unit_test(other_alphabets_are_refused_with_the_line_to_add),
+        cmocka_unit_test(over_a_quarter_hashes_need_a_size_line_or_free),
+        cmocka_unit_test(free_allows_one_other_symbol),
+        cmocka_unit_test(numbers_compare_by_value),
+        cmocka_unit_test(empty_field_is_a_symbol),
+        cmocka_unit_test(free_that_does_not_suit_the_file_is_refused),
+        cmocka_unit_test(space_is_never_a_cell),
+        cmocka_unit_test(ragged_and_unequally_indented_rows_are_errors),
+        cmocka_unit_test(size_line_may_have_either_order_and_must_agree),
+        cmocka_unit_test(count_of_boards_must_be_right),
+        cmocka_unit_test(empty_line_separates_boards_but_not_several_of_one_row),
+        cmocka_unit_test(rows_of_digits_are_told_from_sizes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,169 @@
+#include <string.h>
+
+#include "tests/support/expect_boards.h"
+
+static void assert_bytes_are(struct bytes bytes, const char *text)
+{
+    assert_int_equal(bytes.size, strlen(text));
+    assert_memory_equal(bytes.data, text, bytes.size);
+}
+
+static void assert_next_setting(struct board_reader *reader, uint64_t line, const char *key,
+                                const char *value)
+{
+    struct setting_line setting;
+    assert_true(reader_next_setting(reader, &setting));
+    assert_int_equal(setting.line, line);
+    assert_bytes_are(setting.key, key);
+    assert_bytes_are(setting.value, value);
+}
+
+static void assert_no_setting(struct bytes file)
+{
+    struct board_reader reader;
+    struct setting_line setting;
+    reader_open(&reader, file);
+    assert_false(reader_next_setting(&reader, &setting));
+}
+
+static void settings_come_with_their_lines_even_between_titles(void **state)
+{
+    (void)state;
+    struct board_reader reader;
+    struct setting_line setting;
+    reader_open(&reader, LITERAL("\xef\xbb\xbf"
+                                 "free = #\r\n\r\nMy board\r  Goal=maximum \n"
+                                 "# order = row-column\n\"cell-pixels = 4\",,,\nfree =\n##\n##\n"));
+    assert_next_setting(&reader, 1, "free", "#");
+    assert_next_setting(&reader, 4, "Goal", "maximum");
+    assert_next_setting(&reader, 6, "cell-pixels", "4");
+    assert_next_setting(&reader, 7, "free", "");
+    assert_false(reader_next_setting(&reader, &setting));
+    assert_false(reader_next_setting(&reader, &setting));
+}
+
+static void rows_and_pixels_are_never_settings(void **state)
+{
+    (void)state;
+    assert_no_setting(LITERAL("xX=x\n====\n"));
+    assert_no_setting(LITERAL("P4\n8 10\n\nfree = #\n"));
+    assert_no_setting(LITERAL("PK\3\4\nfree = #\n"));
+    assert_reads("xx=x\n====\n", "..#./####", .free = "x");
+}
+
+static void setting_that_would_not_count_is_refused(void **state)
+{
+    (void)state;
+    assert_refused("order: row-column\n2 2 0\n", 1, "write it as \"order = row-column\"", DEFAULTS);
+    assert_refused("--free=#\n..\n..\n", 1, "write it as \"free = #\"", DEFAULTS);
+    assert_refused("free #\n..\n..\n", 1, "looks like a setting", DEFAULTS);
+    assert_refused("..\n..\nfree = #\n", 3, "at the start of the file", DEFAULTS);
+    assert_refused("2 2 0\ngoal = maximum\n", 2, "\"goal\"", DEFAULTS);
+    assert_reads("Free cells\nGoal: tile the board\n..\n..\n", "../..", DEFAULTS);
+}
+
+static void titles_and_comments_change_nothing(void **state)
+{
+    (void)state;
+    assert_reads("Board 1\n2 3 1\n3 1\n", "..#/...", DEFAULTS);
+    assert_reads("# 4 3 2\n// 2027-01-02\n2027-01-02\n2 3 1\n3 1\n", "..#/...", DEFAULTS);
+    assert_reads("#####\n# a banner\n#####\n2 3 1\n3 1\n", "..#/...", DEFAULTS);
+    assert_reads("rows,columns,holes\n,,\n2,3,1\n3,1,\n", "..#/...", DEFAULTS);
+    assert_reads("P1 homework\n2 1\n1 2\n", ".#/..", .format = FORMAT_SQUARE);
+    assert_reads("My board\n========\n\n..#\n...\n", "..#/...", DEFAULTS);
+    assert_reads("# \u68cb\u76d8 no. 3\n2 3\n..#\n...\n", "..#/...", DEFAULTS);
+    assert_reads("My board,,\n,,\n.,.,#\n.,.,.\n", "..#/...", DEFAULTS);
+    assert_reads("My board,,\n,,\n1,1,1\n1,0,1\n", ".../.#.", .free = "1");
+    assert_reads("My board,,\n,,\n1,1,1\n1,,1\n", "###/.../.#.", .free = "1");
+    assert_reads("Board 1\n1 0\n1 1\n", ".#/..", .free = "1");
+    assert_reads("# a comment\n##.\n###\n", "..#/...", .free = "#");
+    assert_reads("My board\nby myself\n..#\n...\n", "..#/...", DEFAULTS);
+    assert_reads("free = blank,,\n,,\n,x,\n", ".../.#.", .free = "blank");
+}
+
+static void line_as_wide_as_the_rows_is_never_a_title(void **state)
+{
+    (void)state;
+    assert_refused("abcd\n....\n....\n", 1, "as wide as the rows", DEFAULTS);
+    assert_refused("Note\n\n2 4\n....\n....\n", 1, "as wide as the rows", DEFAULTS);
+    assert_refused("A,B,C\n1,1,0\n1,1,1\n", 1, "as wide as the rows", .free = "1");
+    assert_refused("a b c\n. . .\n. . .\n", 1, "as wide as the rows", DEFAULTS);
+    assert_refused(". . unreadable\n. . .\n. . .\n", 1, "as wide as the rows", DEFAULTS);
+    assert_refused("oooo\n....\n....\n", 1, "unknown symbol", DEFAULTS);
+    assert_reads("@@@@\n@oo@\n", "####/#..#", .free = "o");
+}
+
+static void line_made_mostly_of_cell_symbols_is_never_a_title(void **state)
+{
+    (void)state;
+    assert_refused("..o\n....\n....\n", 1, "unknown symbol \"o\"", DEFAULTS);
+    assert_refused("###\n....\n....\n", 2, "ragged", DEFAULTS);
+    assert_refused("@@@\n@oo@\n@oo@\n", 1, "mostly of cell symbols", .free = "o");
+    assert_refused("@@@\n\noo\noo\n\n@o\noo\n", 1, "mostly of cell symbols", .free = "o");
+}
+
+static void file_without_a_board_is_an_error(void **state)
+{
+    (void)state;
+    assert_refused("", 1, "empty", DEFAULTS);
+    assert_refused("\xef\xbb\xbf \r\n\t\n", 1, "empty", DEFAULTS);
+    assert_refused("\n\n", 1, "empty", .free = "#");
+    assert_refused("free = #\n", 1, "no board", .free = "#");
+    assert_refused("\nhello world\n", 2, "no board found: \"hello world\"", DEFAULTS);
+    assert_refused("", 1, "empty", .format = FORMAT_POJ);
+    assert_refused("", 1, "empty", .format = FORMAT_IMAGE);
+}
+
+static void other_kinds_of_file_are_refused_by_name(void **state)
+{
+    (void)state;
+    assert_refused("\xff\xfe.\0.\0", 1, "UTF-16", DEFAULTS);
+    assert_refused("\xfe\xff\0.\0.", 1, "UTF-16", .format = FORMAT_GRID);
+    assert_refused("2\0 \0"
+                   "2\0 \0"
+                   "0\0",
+                   1, "UTF-16", DEFAULTS);
+    assert_refused("PK\3\4\x14\0\6\0", 1, ".xlsx", DEFAULTS);
+    assert_refused("\xff\xd8\xff\xe0", 1, "JPEG", .format = FORMAT_IMAGE);
+    assert_refused("\177ELF\2\1\1\0\0", 1, "binary", DEFAULTS);
+}
+
+static void format_that_contradicts_the_content_is_named(void **state)
+{
+    (void)state;
+    assert_refused("P1\n1 1\n0\n", 1, "the file is an image", .format = FORMAT_POJ);
+    assert_refused("..\n..\n", 1, "neither PBM", .format = FORMAT_IMAGE);
+    assert_refused("..\n..\n", 1, "\"..\" is not a whole number", .format = FORMAT_POJ);
+}
+
+static void lines_are_counted_with_any_line_ends(void **state)
+{
+    (void)state;
+    assert_refused("..\r\n..\r..\n.\r\n", 4, "ragged", DEFAULTS);
+    assert_refused("\r\r2 2 1\r\n\r\n3 3\r\n", 5, "outside", DEFAULTS);
+}
+
+static void dos_end_of_file_mark_changes_nothing(void **state)
+{
+    (void)state;
+    assert_reads("1 2 0\r\n\x1a", "..", DEFAULTS);
+    assert_reads("..\r\n\x1a", "..", .free = ".");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(settings_come_with_their_lines_even_between_titles),
+        cmocka_unit_test(rows_and_pixels_are_never_settings),
+        cmocka_unit_test(setting_that_would_not_count_is_refused),
+        cmocka_unit_test(titles_and_comments_change_nothing),
+        cmocka_unit_test(line_as_wide_as_the_rows_is_never_a_title),
+        cmocka_unit_test(line_made_mostly_of_cell_symbols_is_never_a_title),
+        cmocka_unit_test(file_without_a_board_is_an_error),
+        cmocka_unit_test(other_kinds_of_file_are_refused_by_name),
+        cmocka_unit_test(format_that_contradicts_the_content_is_named),
+        cmocka_unit_test(lines_are_counted_with_any_line_ends),
+        cmocka_unit_test(dos_end_of_file_mark_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
