@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "config/values.h"
+#include "daemon/clock.h"
 #include "daemon/job/run.h"
 
 static enum status drain_error(void *context, struct bytes bytes)
@@ -204,5 +205,5 @@ uint64_t job_describe(const struct job *job, char description[JOB_DESCRIPTION_SI
                  uncovered);
     else
         snprintf(description, JOB_DESCRIPTION_SIZE, "%s", doing[phase]);
-    return 1 + (monotonic_ns() - started) / 1000000;
+    return 1 + (monotonic_ns() - started) / NS_PER_MS;
 }

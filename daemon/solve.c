@@ -4,9 +4,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "core/quote.h"
+#include "daemon/clock.h"
 #include "daemon/job/input.h"
 #include "daemon/solve/runner.h"
 
@@ -89,11 +89,8 @@ static bool describe_progress(const struct session *session, const struct runner
 
 static bool finishes_within_tick(struct session *session)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_nsec += TICK_MS * 1000000L;
-    until.tv_sec += until.tv_nsec / 1000000000;
-    until.tv_nsec %= 1000000000;
+    const uint64_t ns = clock_ns(CLOCK_REALTIME) + TICK_MS * NS_PER_MS;
+    const struct timespec until = {(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
     return sem_timedwait(&session->finished, &until) == 0;
 }
 

@@ -1,19 +1,6 @@
 /* The host that the core sees, and the job's clocks. */
-#include <time.h>
-
+#include "daemon/clock.h"
 #include "daemon/job/run.h"
-
-static uint64_t clock_ns(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
-uint64_t monotonic_ns(void)
-{
-    return clock_ns(CLOCK_MONOTONIC);
-}
 
 uint64_t run_pause(struct run *run)
 {
@@ -25,7 +12,7 @@ void run_resume(struct run *run, uint64_t worked_ns)
 {
     const uint64_t started = monotonic_ns() - worked_ns;
     run->job->progress.started_ns = started;
-    run->deadline_ns = started + run->job->settings->time_limit_ms * 1000000;
+    run->deadline_ns = started + run->job->settings->time_limit_ms * NS_PER_MS;
 }
 
 /* This is polled several times for each small board. The coarse clock is much cheaper to read, and

@@ -56,8 +56,6 @@ void lane_enter_phase(struct lane *lane, enum job_phase phase);
 uint64_t run_pause(struct run *run);
 void run_resume(struct run *run, uint64_t worked_ns);
 
-uint64_t monotonic_ns(void);
-
 /* deliver.c. All of these wait for the lane's turn. */
 
 void lane_await_delivery(struct lane *lane);
