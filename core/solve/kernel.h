@@ -1,5 +1,8 @@
 /* The vector kernel: all that touches planes. The files in kernel/ are compiled once for each
- * instruction set, with KERNEL_ISA as its name, and each build fills one of these tables. */
+ * instruction set, with KERNEL_ISA as its name, and each build fills one of these tables.
+ *
+ * A band is a window as wide as the mosaic. When the host cancels, a function returns soon and
+ * leaves the mosaic and its result without meaning. */
 #ifndef CORE_SOLVE_KERNEL_H
 #define CORE_SOLVE_KERNEL_H
 
@@ -11,37 +14,33 @@ struct census {
     uint64_t uncovered[2];
 };
 
-/* A set of cells that has fewer neighbours than members. */
+/* Where an obstacle is: it has taken the place of the tiles' `free` cells of its colour, so the
+ * mosaic is of no more use but to be exported. */
 struct find {
     enum colour colour;
-    uint64_t cells; /* how many; 0 when none was found */
-    uint32_t top;   /* the rows of tiles that it lies in */
-    uint32_t rows;
+    struct window band; /* has no rows when none was found */
 };
 
 struct kernel {
-    /* Fills the window's tiles from the board and gives each a matching of its own, which is
-     * maximum if the tile is the whole board. */
-    struct census (*start)(const struct window *window, const struct board *board);
+    /* Fills the band's tiles from a board and a tiling, and makes the matching maximum within each
+     * tile. */
+    struct census (*settle)(const struct window *band, const struct board *board,
+                            const struct tiling *tiling);
 
-    /* Makes the matching maximum within the window, unless the host cancels. */
-    struct census (*match)(const struct window *window);
+    /* Makes the matching maximum within the window, and keeps the mosaic's count up to date. */
+    void (*match)(const struct window *window);
 
-    /* The next two take the whole mosaic as their window, and leave their find in the tiles in
-     * place of the `free` cells of its colour. The mosaic can then only be exported. */
-
-    /* Tries a few uncovered cells, within `effort` visits to tiles in all, and finds the smallest
-     * obstacle that one of them is the cause of. The matching need not be maximum. */
-    struct find (*find_small_obstacle)(const struct window *whole, uint64_t effort);
+    /* The smallest of a few obstacles that are cheap to find. One is always found if the colours
+     * are unequal, or if the matching is known to be `maximum` and leaves a cell uncovered. */
+    struct find (*find_small_obstacle)(const struct mosaic *mosaic, bool maximum);
 
     /* The obstacle that accounts for all uncovered cells of `colour` in a maximum matching. */
-    struct find (*find_full_obstacle)(const struct window *whole, enum colour colour);
+    struct find (*find_full_obstacle)(const struct mosaic *mosaic, enum colour colour);
 
-    /* These write the window's rows of bitmaps. The window spans the mosaic's width, and an
-     * obstacle's bitmap starts at the window's top. */
-    void (*export_tiling)(const struct window *window, const struct board *board, uint64_t *right,
+    /* These write the band's rows of bitmaps. An obstacle's bitmap starts at the band's top. */
+    void (*export_tiling)(const struct window *band, const struct board *board, uint64_t *right,
                           uint64_t *down);
-    void (*export_obstacle)(const struct window *window, const struct board *board,
+    void (*export_obstacle)(const struct window *band, const struct board *board,
                             enum colour colour, uint64_t *cells);
 };
 

@@ -10,6 +10,8 @@
 #include "core/board.h"
 #include "core/host.h"
 
+#include <stdatomic.h>
+
 enum {
     TILE_SIDE = 32
 };
@@ -62,8 +64,9 @@ enum side {
 /* What searches know of a tile as a whole. */
 struct note {
     uint32_t distance; /* in tiles, to an uncovered cell of the far colour: a guide, not a fact */
-    uint32_t depth;    /* in tiles, from the start of the current search */
+    uint32_t depth;    /* in tiles, from where the current search or flood began */
     uint8_t sides;     /* a bit for each side that has a neighbour in the window */
+    uint8_t colours;   /* a bit for each colour that may have living uncovered cells here */
     bool queued;
     bool touched; /* has reached cells */
 };
@@ -75,8 +78,9 @@ struct mosaic {
     struct tile *tiles;
     struct marks *marks;
     struct note *notes;
-    uint64_t *queue;
-    uint32_t *touched;
+    uint64_t *heap;
+    uint32_t *list;
+    atomic_uint_least64_t *uncovered; /* cells of both colours, on the whole board */
     const struct host *host;
 };
 
@@ -90,14 +94,24 @@ struct window {
     uint32_t columns;
 };
 
-struct cell {
-    uint32_t row;
-    uint32_t column;
-};
+static inline uint32_t divide_up(uint32_t size, uint32_t step)
+{
+    return (size + step - 1) / step;
+}
+
+static inline uint32_t smaller(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
 
 static inline enum colour opposite(enum colour colour)
 {
     return colour == BLACK ? WHITE : BLACK;
+}
+
+static inline struct window whole_window(const struct mosaic *mosaic)
+{
+    return (struct window){mosaic, 0, 0, mosaic->rows, mosaic->columns};
 }
 
 static inline uint32_t window_size(const struct window *window)

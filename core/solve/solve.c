@@ -1,120 +1,172 @@
-#include "core/solve/kernel.h"
+/* The solver's stages, each of which mends what the one before has left: rows, single tiles, and
+ * windows of growing size. A board leaves as soon as it has a proof. */
+#include "core/solve/solve.h"
+
+#include "core/solve/lone.h"
+#include "core/solve/passes.h"
+#include "core/solve/rows.h"
+
+enum {
+    FIRST_WINDOW_SIDE = 32, /* in tiles: about what a core's own cache holds */
+    WINDOW_GROWTH = 4,
+};
 
 struct solver {
     const struct board *board;
+    enum goal goal;
     const struct kernel *kernel;
+    struct arena *arena;
     struct mosaic mosaic;
-    uint32_t side; /* of the windows at work, in tiles */
-    _Atomic uint64_t uncovered[2];
+    atomic_uint_least64_t uncovered;
+    enum colour larger; /* the colour that has more cells, */
+    uint64_t excess;    /* and how many more, which no matching changes */
 };
 
-static uint32_t divide_up(uint32_t size, uint32_t step)
+static uint64_t *new_bitmap(const struct solver *solver, uint32_t rows)
 {
-    return (size + step - 1) / step;
+    return arena_alloc(solver->arena, rows * solver->board->stride, sizeof(uint64_t));
 }
 
-static struct window nth_window(const struct solver *solver, size_t number)
+static bool new_search_state(struct solver *solver)
+{
+    struct mosaic *const mosaic = &solver->mosaic;
+    const size_t count = (size_t)mosaic->rows * mosaic->columns;
+    mosaic->marks = arena_alloc(solver->arena, count, sizeof *mosaic->marks);
+    mosaic->notes = arena_alloc(solver->arena, count, sizeof *mosaic->notes);
+    mosaic->heap = arena_alloc(solver->arena, count, sizeof *mosaic->heap);
+    mosaic->list = arena_alloc(solver->arena, count, sizeof *mosaic->list);
+    return mosaic->marks && mosaic->notes && mosaic->heap && mosaic->list;
+}
+
+/* The most dominoes that could still be added: the uncovered cells of the smaller colour. */
+static uint64_t room_left(const struct solver *solver)
+{
+    return (solver->uncovered - solver->excess) / 2;
+}
+
+static void settle(struct solver *solver, const struct tiling *tiling)
+{
+    const struct census census =
+        pass_settle(solver->kernel, &solver->mosaic, solver->board, tiling);
+    solver->larger = census.uncovered[BLACK] >= census.uncovered[WHITE] ? BLACK : WHITE;
+    solver->excess = census.uncovered[solver->larger] - census.uncovered[opposite(solver->larger)];
+    atomic_init(&solver->uncovered, census.uncovered[BLACK] + census.uncovered[WHITE]);
+    host_report_uncovered(solver->mosaic.host, solver->uncovered);
+}
+
+static struct find find_final_obstacle(const struct solver *solver)
+{
+    if (solver->goal == GOAL_DECIDE)
+        return solver->kernel->find_small_obstacle(&solver->mosaic, true);
+    /* Either colour proves the count, and fewer uncovered cells tend to reach less. */
+    const enum colour colour = room_left(solver) > 0 ? opposite(solver->larger) : solver->larger;
+    return solver->kernel->find_full_obstacle(&solver->mosaic, colour);
+}
+
+/* Ends with a perfect matching or an obstacle, unless the host cancels.
+ *
+ * After windows of one size, the next size has at most a path to find for each cell along their
+ * edges. That bounds the worst case, and a size is skipped when fewer are left anyway. */
+static struct find match(struct solver *solver)
 {
     const struct mosaic *const mosaic = &solver->mosaic;
-    const uint32_t side = solver->side;
-    const uint32_t across = divide_up(mosaic->columns, side);
-    const uint32_t top = (uint32_t)number / across * side;
-    const uint32_t left = (uint32_t)number % across * side;
-    return (struct window){
-        .mosaic = mosaic,
-        .top = top,
-        .left = left,
-        .rows = mosaic->rows - top < side ? mosaic->rows - top : side,
-        .columns = mosaic->columns - left < side ? mosaic->columns - left : side,
-    };
+    const uint64_t tiles = (uint64_t)mosaic->rows * mosaic->columns;
+    const uint32_t longest = mosaic->rows > mosaic->columns ? mosaic->rows : mosaic->columns;
+    for (uint32_t side = FIRST_WINDOW_SIDE; side < longest; side *= WINDOW_GROWTH) {
+        if (room_left(solver) * side > tiles)
+            pass_match(solver->kernel, mosaic, side);
+        if (host_cancelled(mosaic->host))
+            return (struct find){0};
+        if (solver->goal == GOAL_DECIDE && side == FIRST_WINDOW_SIDE && solver->uncovered > 0) {
+            const struct find find = solver->kernel->find_small_obstacle(mosaic, false);
+            if (find.band.rows > 0)
+                return find;
+        }
+    }
+    if (tiles > 1 && room_left(solver) > 0)
+        pass_match(solver->kernel, mosaic, longest);
+    if (solver->uncovered == 0 || host_cancelled(mosaic->host))
+        return (struct find){0};
+    return find_final_obstacle(solver);
 }
 
-static void add_census(struct solver *solver, struct census census)
+static enum status export_proof(const struct solver *solver, struct find find, struct proof *proof)
 {
-    solver->uncovered[BLACK] += census.uncovered[BLACK];
-    solver->uncovered[WHITE] += census.uncovered[WHITE];
+    const struct board *const board = solver->board;
+    *proof = (struct proof){.tileable = find.band.rows == 0};
+    if (proof->tileable || solver->goal == GOAL_MAXIMUM) {
+        uint64_t *const right = new_bitmap(solver, board->rows);
+        uint64_t *const down = new_bitmap(solver, board->rows);
+        if (!right || !down)
+            return STATUS_NO_MEMORY;
+        pass_export(solver->kernel, &solver->mosaic, board, right, down);
+        proof->tiling = (struct tiling){right, down};
+    }
+    if (!proof->tileable) {
+        const uint32_t top = find.band.top * TILE_SIDE;
+        const uint32_t rows = smaller(board->rows - top, find.band.rows * TILE_SIDE);
+        uint64_t *const cells = new_bitmap(solver, rows);
+        if (!cells)
+            return STATUS_NO_MEMORY;
+        solver->kernel->export_obstacle(&find.band, board, find.colour, cells);
+        proof->obstacle = (struct obstacle){cells, top, rows};
+    }
+    return host_cancelled(solver->mosaic.host) ? STATUS_CANCELLED : STATUS_OK;
 }
 
-static void start_window(void *argument, size_t number)
+static enum status prove_lone_cell(const struct board *board, struct lone_cell lone,
+                                   struct arena *arena, struct proof *proof)
 {
-    struct solver *const solver = argument;
-    const struct window window = nth_window(solver, number);
-    add_census(solver, solver->kernel->start(&window, solver->board));
-}
-
-static void match_window(void *argument, size_t number)
-{
-    struct solver *const solver = argument;
-    const struct window window = nth_window(solver, number);
-    add_census(solver, solver->kernel->match(&window));
-}
-
-static void for_windows(struct solver *solver, uint32_t side, host_task *task)
-{
-    solver->side = side;
-    solver->uncovered[BLACK] = solver->uncovered[WHITE] = 0;
-    const size_t count =
-        (size_t)divide_up(solver->mosaic.rows, side) * divide_up(solver->mosaic.columns, side);
-    host_parallel_for(solver->mosaic.host, count, task, solver);
+    uint64_t *const cells = arena_alloc_zeroed(arena, board->stride, sizeof *cells);
+    if (!cells)
+        return STATUS_NO_MEMORY;
+    bitmap_set(cells, board->stride, 0, lone.column);
+    *proof = (struct proof){.obstacle = {cells, lone.row, 1}};
+    return STATUS_OK;
 }
 
 enum status solve_board(const struct board *board, const struct solve_options *options,
                         const struct host *host, struct arena *arena, struct proof *proof)
 {
-    struct solver solver = {.board = board, .kernel = kernel_for(options->isa)};
+    struct lone_cell lone;
+    if (options->goal == GOAL_DECIDE && find_lone_cell(board, &lone))
+        return prove_lone_cell(board, lone, arena, proof);
+
+    struct solver solver = {
+        .board = board,
+        .goal = options->goal,
+        .kernel = kernel_for(options->isa),
+        .arena = arena,
+        .mosaic = {.rows = divide_up(board->rows, TILE_SIDE),
+                   .columns = divide_up(board->columns, TILE_SIDE),
+                   .uncovered = &solver.uncovered,
+                   .host = host},
+    };
     struct mosaic *const mosaic = &solver.mosaic;
-    mosaic->host = host;
-    mosaic->rows = divide_up(board->rows, TILE_SIDE);
-    mosaic->columns = divide_up(board->columns, TILE_SIDE);
-    const size_t count = (size_t)mosaic->rows * mosaic->columns;
-    mosaic->tiles = arena_alloc(arena, count, sizeof *mosaic->tiles);
-    const size_t mark = arena_mark(arena);
-    mosaic->marks = arena_alloc(arena, count, sizeof *mosaic->marks);
-    mosaic->notes = arena_alloc(arena, count, sizeof *mosaic->notes);
-    mosaic->queue = arena_alloc(arena, count, sizeof *mosaic->queue);
-    mosaic->touched = arena_alloc(arena, count, sizeof *mosaic->touched);
-    if (!mosaic->tiles || !mosaic->marks || !mosaic->notes || !mosaic->queue || !mosaic->touched)
+    mosaic->tiles = arena_alloc(arena, (size_t)mosaic->rows * mosaic->columns, sizeof(struct tile));
+
+    /* The first tiling, the searches and the proof use the same memory, one after the other. */
+    const size_t shared = arena_mark(arena);
+    uint64_t *const right = new_bitmap(&solver, board->rows);
+    uint64_t *const down = new_bitmap(&solver, board->rows);
+    if (!mosaic->tiles || !right || !down)
         return STATUS_NO_MEMORY;
-
-    for_windows(&solver, 16, start_window);
-    const uint32_t longest = mosaic->rows > mosaic->columns ? mosaic->rows : mosaic->columns;
-    for (uint32_t side = 16; count > 1 && solver.uncovered[BLACK] && solver.uncovered[WHITE];
-         side *= 4) {
-        for_windows(&solver, side, match_window);
-        if (side >= longest)
-            break;
+    const struct tiling first = {right, down};
+    if (lay_rows(board, host, right, down)) {
+        *proof = (struct proof){.tileable = true, .tiling = first};
+        return STATUS_OK;
     }
+    settle(&solver, &first);
     if (host_cancelled(host))
         return STATUS_CANCELLED;
 
-    *proof = (struct proof){.tileable = !solver.uncovered[BLACK] && !solver.uncovered[WHITE]};
-    const struct window whole = {mosaic, 0, 0, mosaic->rows, mosaic->columns};
-    struct find find = {0};
-    if (!proof->tileable && options->goal == GOAL_DECIDE)
-        find = solver.kernel->find_small_obstacle(&whole, UINT64_MAX);
-    else if (!proof->tileable)
-        find = solver.kernel->find_full_obstacle(&whole, solver.uncovered[BLACK] ? BLACK : WHITE);
+    arena_rewind(arena, shared);
+    if (!new_search_state(&solver))
+        return STATUS_NO_MEMORY;
+    const struct find find = match(&solver);
     if (host_cancelled(host))
         return STATUS_CANCELLED;
-    arena_rewind(arena, mark);
-    if (proof->tileable || options->goal == GOAL_MAXIMUM) {
-        uint64_t *const right = arena_alloc(arena, board->rows * board->stride, sizeof *right);
-        uint64_t *const down = arena_alloc(arena, board->rows * board->stride, sizeof *down);
-        if (!right || !down)
-            return STATUS_NO_MEMORY;
-        solver.kernel->export_tiling(&whole, board, right, down);
-        proof->tiling = (struct tiling){right, down};
-    }
-    if (!proof->tileable) {
-        const uint32_t top = find.top * TILE_SIDE;
-        const uint32_t rows =
-            board->rows - top < find.rows * TILE_SIDE ? board->rows - top : find.rows * TILE_SIDE;
-        uint64_t *const cells = arena_alloc(arena, rows * board->stride, sizeof *cells);
-        if (!cells)
-            return STATUS_NO_MEMORY;
-        const struct window band = {mosaic, find.top, 0, find.rows, mosaic->columns};
-        solver.kernel->export_obstacle(&band, board, find.colour, cells);
-        proof->obstacle = (struct obstacle){cells, top, rows};
-    }
-    return STATUS_OK;
+
+    arena_rewind(arena, shared);
+    return export_proof(&solver, find, proof);
 }

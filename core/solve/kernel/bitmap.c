@@ -1,5 +1,5 @@
 /* Between the bitmaps of boards and proofs, and the planes of tiles. */
-#include "core/solve/kernel/cells.h"
+#include "core/solve/kernel/links.h"
 #include "core/solve/kernel/parts.h"
 
 /* The rows of a tile as a bitmap has them: [row parity][left or right 16 columns]. */
@@ -36,19 +36,16 @@ INLINE plane zip(plane bits)
 
 static uint32_t rows_in_tile(const struct board *board, uint32_t row)
 {
-    const uint32_t rest = board->rows - row * TILE_SIDE;
-    return rest < TILE_SIDE ? rest : TILE_SIDE;
+    return smaller(board->rows - row * TILE_SIDE, TILE_SIDE);
 }
 
-void KERNEL(import_tile)(struct tile *tile, const struct board *board, uint32_t row,
-                         uint32_t column)
+/* Reads cells of both colours from `height` rows of a bitmap, in a column of tiles. */
+static void import_cells(struct cells cells[2], const uint64_t *bitmap, size_t stride,
+                         uint32_t column, uint32_t height)
 {
-    const uint64_t *const words =
-        board->free + (size_t)row * TILE_SIDE * board->stride + column / 2;
-    const uint32_t height = rows_in_tile(board, row);
     union rows rows = {0};
     for (uint32_t y = 0; y < height; y++) {
-        const uint64_t bits = words[y * board->stride] >> column % 2 * TILE_SIDE;
+        const uint64_t bits = bitmap[y * stride + column / 2] >> column % 2 * TILE_SIDE;
         rows.lanes[y % 2][0][y / 2] = (uint16_t)bits;
         rows.lanes[y % 2][1][y / 2] = (uint16_t)(bits >> 16);
     }
@@ -57,15 +54,51 @@ void KERNEL(import_tile)(struct tile *tile, const struct board *board, uint32_t 
         plane even = rows.planes[half][0];
         plane odd = rows.planes[half][1];
         exchange_between(&even, &odd);
-        tile->free[half].half[half] = unzip(even);
-        tile->free[1 - half].half[half] = unzip(odd);
+        cells[half].half[half] = unzip(even);
+        cells[1 - half].half[half] = unzip(odd);
+    }
+}
+
+void KERNEL(import_row)(struct tile *tiles, uint32_t count, uint32_t row, const struct board *board,
+                        const struct tiling *tiling)
+{
+    const size_t stride = board->stride;
+    const size_t start = (size_t)row * TILE_SIDE * stride;
+    const uint32_t height = rows_in_tile(board, row);
+    struct cells lefts[2] = {NO_CELLS, NO_CELLS};
+    for (uint32_t column = 0; column < count; column++) {
+        struct tile *const tile = &tiles[column];
+        import_cells(tile->free, board->free + start, stride, column, height);
+        uncover(tile);
+
+        /* Dominoes that reach in from the left, and from above. */
+        cover(tile, beyond(lefts[BLACK], BLACK, SIDE_RIGHT), WHITE, LINK_OUTER);
+        cover(tile, beyond(lefts[WHITE], WHITE, SIDE_RIGHT), BLACK, LINK_OUTER);
+        if (row > 0 && tiling->down[start - stride + column / 2]) {
+            struct cells bottoms[2];
+            import_cells(bottoms, tiling->down + start - stride, stride, column, 1);
+            cover(tile, bottoms[BLACK], BLACK, LINK_VERTICAL | LINK_OUTER);
+            cover(tile, bottoms[WHITE], WHITE, LINK_VERTICAL | LINK_OUTER);
+        }
+
+        /* From an even row or column the inner link leads forward, and else the outer one. */
+        struct cells tops[2];
+        import_cells(lefts, tiling->right + start, stride, column, height);
+        import_cells(tops, tiling->down + start, stride, column, height);
+        UNROLLED
+        for (enum colour colour = BLACK; colour <= WHITE; colour++) {
+            lay(tile, half_of(lefts[colour], colour), colour, LINK_INNER);
+            lay(tile, half_of(lefts[colour], opposite(colour)), colour, LINK_OUTER);
+            lay(tile, half_of(tops[colour], 0), colour, LINK_VERTICAL);
+            lay(tile, half_of(tops[colour], 1), colour, LINK_VERTICAL | LINK_OUTER);
+        }
     }
 }
 
 /* Writes cells of both colours to `height` rows of a bitmap. Two tiles share each word, and the
  * left one comes first. */
-INLINE void export_tile(const struct cells cells[2], uint64_t *bitmap, size_t stride,
-                        uint32_t column, uint32_t height)
+INLINE void export_cells(const struct cells cells[2], uint64_t *bitmap, size_t stride,
+                         uint32_t column, uint32_t height)
 {
     union rows rows;
     UNROLLED
@@ -84,41 +117,40 @@ INLINE void export_tile(const struct cells cells[2], uint64_t *bitmap, size_t st
     }
 }
 
-void KERNEL(export_tiling)(const struct window *window, const struct board *board, uint64_t *right,
+void KERNEL(export_tiling)(const struct window *band, const struct board *board, uint64_t *right,
                            uint64_t *down)
 {
-    for (uint32_t row = window->top; row < window->top + window->rows; row++) {
+    for (uint32_t row = band->top; row < band->top + band->rows; row++) {
         const size_t start = (size_t)row * TILE_SIDE * board->stride;
         const uint32_t height = rows_in_tile(board, row);
-        for (uint32_t column = 0; column < window->columns; column++) {
-            const struct tile *const tile = &window->mosaic->tiles[row * window->columns + column];
+        for (uint32_t column = 0; column < band->columns; column++) {
+            const struct tile *const tile = &band->mosaic->tiles[row * band->columns + column];
             struct cells lefts[2];
             struct cells tops[2];
             UNROLLED
             for (enum colour colour = BLACK; colour <= WHITE; colour++) {
-                /* From an even row or column the inner link leads forward, else the outer. */
                 const struct routes mates = routes_of(tile->covered[colour], &tile->mate[colour]);
-                lefts[colour].half[colour] = mates.by_link[LINK_INNER].half[colour];
-                lefts[colour].half[1 - colour] = mates.by_link[LINK_OUTER].half[1 - colour];
-                tops[colour].half[0] = mates.by_link[LINK_VERTICAL].half[0];
-                tops[colour].half[1] = mates.by_link[LINK_VERTICAL | LINK_OUTER].half[1];
+                lefts[colour] = either(half_of(mates.by_link[LINK_INNER], colour),
+                                       half_of(mates.by_link[LINK_OUTER], opposite(colour)));
+                tops[colour] = either(half_of(mates.by_link[LINK_VERTICAL], 0),
+                                      half_of(mates.by_link[LINK_VERTICAL | LINK_OUTER], 1));
             }
-            export_tile(lefts, right + start, board->stride, column, height);
-            export_tile(tops, down + start, board->stride, column, height);
+            export_cells(lefts, right + start, board->stride, column, height);
+            export_cells(tops, down + start, board->stride, column, height);
         }
     }
 }
 
-void KERNEL(export_obstacle)(const struct window *window, const struct board *board,
+void KERNEL(export_obstacle)(const struct window *band, const struct board *board,
                              enum colour colour, uint64_t *cells)
 {
-    for (uint32_t row = 0; row < window->rows; row++) {
-        const uint32_t height = rows_in_tile(board, window->top + row);
-        for (uint32_t column = 0; column < window->columns; column++) {
+    for (uint32_t row = 0; row < band->rows; row++) {
+        const uint32_t height = rows_in_tile(board, band->top + row);
+        for (uint32_t column = 0; column < band->columns; column++) {
             struct cells members[2] = {NO_CELLS, NO_CELLS};
-            members[colour] = window->mosaic->tiles[window_row(window, row) + column].free[colour];
-            export_tile(members, cells + (size_t)row * TILE_SIDE * board->stride, board->stride,
-                        column, height);
+            members[colour] = band->mosaic->tiles[window_row(band, row) + column].free[colour];
+            export_cells(members, cells + (size_t)row * TILE_SIDE * board->stride, board->stride,
+                         column, height);
         }
     }
 }

@@ -1,75 +1,17 @@
-/* Operations on sets of cells. This is the only file that knows of instruction sets.
+/* Sets of cells, and their neighbours.
  *
  * Colours and links are meant to be constants where these are called: everything is inlined, and
  * what is left is straight code on registers. */
 #ifndef CORE_SOLVE_KERNEL_CELLS_H
 #define CORE_SOLVE_KERNEL_CELLS_H
 
-#include "core/solve/mosaic.h"
+#include "core/solve/kernel/plane.h"
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
-
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 4")
-
-/* A plane as four words of four lanes each. */
-typedef uint64_t plane_words __attribute__((vector_size(32)));
-
-#ifdef __AVX2__
-
-INLINE bool plane_any(plane bits)
-{
-    return !_mm256_testz_si256((__m256i)bits, (__m256i)bits);
-}
-
-INLINE plane plane_down(plane bits)
-{
-    const __m256i low_half_raised = _mm256_permute2x128_si256((__m256i)bits, (__m256i)bits, 0x08);
-    return (plane)_mm256_alignr_epi8((__m256i)bits, low_half_raised, 14);
-}
-
-INLINE plane plane_up(plane bits)
-{
-    const __m256i high_half_lowered = _mm256_permute2x128_si256((__m256i)bits, (__m256i)bits, 0x81);
-    return (plane)_mm256_alignr_epi8(high_half_lowered, (__m256i)bits, 2);
-}
-
-#else
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lane 0 must be the low end of a word");
-
-INLINE bool plane_any(plane bits)
-{
-    const plane_words words = (plane_words)bits;
-    return words[0] | words[1] | words[2] | words[3];
-}
-
-INLINE plane plane_down(plane bits)
-{
-    const plane_words words = (plane_words)bits;
-    return (plane)(words << 16 | (plane_words){0, words[0], words[1], words[2]} >> 48);
-}
-
-INLINE plane plane_up(plane bits)
-{
-    const plane_words words = (plane_words)bits;
-    return (plane)(words >> 16 | (plane_words){words[1], words[2], words[3], 0} << 48);
-}
-
-#endif
-
-/* The last lane as the first, and the first as the last. */
-INLINE plane plane_wrap_down(plane bits)
-{
-    return (plane)((plane_words){((plane_words)bits)[3]} >> 48);
-}
-
-INLINE plane plane_wrap_up(plane bits)
-{
-    return (plane)((plane_words){0, 0, 0, ((plane_words)bits)[0]} << 48);
-}
+/* Within its tile. */
+struct cell {
+    uint32_t row;
+    uint32_t column;
+};
 
 #define NO_CELLS ((struct cells){{{0}, {0}}})
 
@@ -88,6 +30,12 @@ INLINE struct cells without(struct cells a, struct cells b)
     return (struct cells){{a.half[0] & ~b.half[0], a.half[1] & ~b.half[1]}};
 }
 
+INLINE struct cells half_of(struct cells cells, unsigned half)
+{
+    cells.half[1 - half] = (plane){0};
+    return cells;
+}
+
 INLINE bool any(struct cells cells)
 {
     return plane_any(cells.half[0] | cells.half[1]);
@@ -95,6 +43,8 @@ INLINE bool any(struct cells cells)
 
 INLINE uint32_t count(struct cells cells)
 {
+    if (!any(cells))
+        return 0;
     int total = 0;
     UNROLLED
     for (int word = 0; word < 4; word++)
@@ -155,60 +105,6 @@ INLINE struct cells beyond(struct cells cells, enum colour colour, enum side sid
 INLINE enum link link_to(enum side side)
 {
     return side == SIDE_LEFT || side == SIDE_RIGHT ? LINK_OUTER : LINK_OUTER | LINK_VERTICAL;
-}
-
-/* Those of `cells` whose link is `link`. */
-INLINE struct cells with_link(struct cells cells, const struct links *links, enum link link)
-{
-    cells = link & LINK_OUTER ? both(cells, links->outer) : without(cells, links->outer);
-    return link & LINK_VERTICAL ? both(cells, links->vertical) : without(cells, links->vertical);
-}
-
-INLINE void set_link(struct links *links, struct cells cells, enum link link)
-{
-    links->outer = link & LINK_OUTER ? either(links->outer, cells) : without(links->outer, cells);
-    links->vertical =
-        link & LINK_VERTICAL ? either(links->vertical, cells) : without(links->vertical, cells);
-}
-
-/* Links sorted for following them many times. */
-struct routes {
-    struct cells by_link[LINK_COUNT];
-};
-
-INLINE struct routes routes_of(struct cells cells, const struct links *links)
-{
-    struct routes routes;
-    UNROLLED
-    for (enum link link = 0; link < LINK_COUNT; link++)
-        routes.by_link[link] = with_link(cells, links, link);
-    return routes;
-}
-
-/* Where the routes lead from `cells`, as far as that is in the same tile. */
-INLINE struct cells follow(struct cells cells, enum colour colour, const struct routes *routes)
-{
-    struct cells ends = NO_CELLS;
-    UNROLLED
-    for (enum link link = 0; link < LINK_COUNT; link++)
-        ends = either(ends, across(both(cells, routes->by_link[link]), colour, link));
-    return ends;
-}
-
-/* One step of a search: takes the neighbours of `front` out of `open` and returns them. Each gets
- * a link back to the front in `parent`, where its bits must be zero. */
-INLINE struct cells advance(struct cells front, enum colour near, struct cells *open,
-                            struct links *parent)
-{
-    const struct cells inner = either(front, across(front, near, LINK_VERTICAL));
-    const struct cells sideways = across(front, near, LINK_OUTER);
-    const struct cells upright = across(front, near, LINK_OUTER | LINK_VERTICAL);
-    const struct cells gain = both(either(either(inner, sideways), upright), *open);
-    const struct cells horizontal = either(front, without(sideways, inner));
-    parent->outer = either(parent->outer, without(gain, inner));
-    parent->vertical = either(parent->vertical, without(gain, horizontal));
-    *open = without(*open, gain);
-    return gain;
 }
 
 #endif

@@ -1,11 +1,13 @@
 /* Flipping one augmenting path, cell by cell, through as many tiles as it crosses. */
-#include "core/solve/kernel/cells.h"
-#include "core/solve/kernel/parts.h"
-#include "core/solve/kernel/walk.h"
+#include "core/solve/kernel/window.h"
 
 #include <string.h>
 
-/* A cell within its tile. */
+enum {
+    STEPS_PER_POLL = 1 << 16
+};
+
+/* A cell of the board. */
 struct place {
     uint32_t tile;
     unsigned row;
@@ -70,7 +72,11 @@ void KERNEL(flip)(const struct mosaic *mosaic, uint32_t index, enum colour near)
         first_cell(without(marks[index].reached[far], tiles[index].covered[far]), far);
     struct place place = {index, end.row, end.column};
     put_bit(&tiles[index].covered[far], place, 1);
-    for (;;) {
+    for (uint32_t steps = 1;; steps++) {
+        if (steps % STEPS_PER_POLL == 0 && host_cancelled(mosaic->host)) {
+            put_bit(&tiles[place.tile].covered[far], place, 0); /* so that it stays a matching */
+            return;
+        }
         const enum link link = get_link(&marks[place.tile].parent, place);
         put_link(&tiles[place.tile].mate[far], place, link);
         place = step(mosaic, place, link);

@@ -1,6 +1,32 @@
-/* A maximum matching within a window. */
-#include "core/solve/kernel/walk.h"
+/* A maximum matching within a window, one augmenting path at a time.
+ *
+ * A round searches from each root of one colour until it has none: a hit covers a root, and a
+ * search that closes kills its roots. When a round ends so, the matching is maximum (Berge). But
+ * flipped paths use up roots and fill routes, so distances go stale and searches stray. A round
+ * therefore has a credit of visits, and when that is spent a flood finds the true distances. */
+#include "core/solve/kernel/search.h"
 
+/* In visits to tiles. They were tuned on the benchmark, which is flat around them. */
+enum {
+    CREDIT_PER_FLOOD_VISIT = 4, /* a round's credit at its start */
+    CREDIT_PER_SEARCH = 8,      /* and what it earns, for searches that do not stray */
+    CREDIT_PER_DISTANCE = 4,
+    TILES_PER_ESTIMATE_VISIT = 4, /* estimate again after one visit for so many tiles */
+};
+
+/* A prime above any number of tiles, so that its multiples run through them all. */
+#define SCATTER UINT64_C(2654435761)
+
+struct round {
+    const struct window *window;
+    enum colour near;
+    struct search search;
+    uint64_t credit;    /* the visit at which it gives up */
+    uint64_t estimated; /* the visit at which distances were last estimated */
+    uint64_t paths;     /* flipped and not yet counted in the mosaic */
+};
+
+/* All that a closed search has reached lies on no augmenting path, now or later. */
 static void bury(const struct search *search)
 {
     for (uint32_t entry = 0; entry < search->touched_count; entry++) {
@@ -10,91 +36,110 @@ static void bury(const struct search *search)
     }
 }
 
-static void learn(const struct search *search)
+/* And so does all that a flood has missed. */
+static void bury_the_rest(const struct window *window)
 {
-    struct note *const notes = search->mosaic->notes;
-    const uint32_t total = notes[search->hit].depth;
-    for (uint32_t entry = 0; entry < search->touched_count; entry++) {
-        struct note *const note = &notes[search->touched[entry]];
-        if (!note->queued && total > note->depth && note->distance < total - note->depth)
-            note->distance = total - note->depth;
-    }
-}
-
-static uint64_t survey(const struct window *window, enum colour far)
-{
-    const uint64_t visits = KERNEL(flood)(window, far);
-    FOR_EACH_TILE(index, window)
-    {
+    FOR_EACH_TILE (index, window) {
         struct marks *const marks = &window->mosaic->marks[index];
         for (enum colour colour = BLACK; colour <= WHITE; colour++) {
             marks->alive[colour] = marks->reached[colour];
             marks->reached[colour] = NO_CELLS;
         }
     }
-    return visits;
 }
 
-/* Returns whether roots are left. */
-static bool sweep(const struct window *window, enum colour near, uint64_t base, uint64_t allowance)
+/* A tile that was visited early on the way to a late hit is far from any root, as in Adaptive A*.
+ * The way was not the shortest, so only three quarters of it count. */
+static void learn_distances(const struct search *search)
 {
-    const struct mosaic *const mosaic = window->mosaic;
-    struct search search = KERNEL(search_in)(window);
-    bool left = false;
-    uint64_t wasted = 0;
-    long hits = 0, fails = 0, closed = 0;
-    FOR_EACH_TILE(index, window)
-    {
-        while (any(roots(mosaic, index, near))) {
-            const uint64_t expected = base + 4 * mosaic->notes[index].distance;
-            const uint64_t before = search.visits;
-            uint64_t effort = expected + (wasted < allowance ? allowance - wasted : 0);
-            if (allowance && !hits && !closed)
-                effort = UINT64_MAX;
-            const enum outcome outcome =
-                KERNEL(search)(&search, index, roots(mosaic, index, near), near, effort);
-            if (search.visits - before > expected)
-                wasted += search.visits - before - expected;
-            if (outcome == OUTCOME_HIT) {
-                KERNEL(flip)(mosaic, search.hit, near);
-                learn(&search);
-                hits++;
-            } else if (outcome == OUTCOME_CLOSED)
-                bury(&search), closed++;
-            KERNEL(search_clear)(&search);
-            if (outcome == OUTCOME_GAVE_UP) {
-                left = true;
-                fails++;
-                if (allowance && fails > hits / 4)
-                    return true;
-                break;
-            }
-        }
+    struct note *const notes = search->mosaic->notes;
+    const uint32_t length = notes[search->hit].depth;
+    for (uint32_t entry = 0; entry < search->touched_count; entry++) {
+        struct note *const note = &notes[search->touched[entry]];
+        const uint32_t rest = (uint32_t)((uint64_t)(length - smaller(note->depth, length)) * 3 / 4);
+        if (!note->queued && note->distance < rest)
+            note->distance = rest;
     }
-    return left;
 }
 
-static struct census take_census(const struct window *window)
+static void count_paths(struct round *round)
 {
-    struct census census = {{0, 0}};
-    FOR_EACH_TILE(index, window)
-    {
-        const struct tile *const tile = &window->mosaic->tiles[index];
-        for (enum colour colour = BLACK; colour <= WHITE; colour++)
-            census.uncovered[colour] += count(without(tile->free[colour], tile->covered[colour]));
+    const struct mosaic *const mosaic = round->window->mosaic;
+    const uint64_t covered = 2 * round->paths;
+    host_report_uncovered(mosaic->host, atomic_fetch_sub(mosaic->uncovered, covered) - covered);
+    round->paths = 0;
+}
+
+static enum outcome search_from(struct round *round, uint32_t index)
+{
+    const struct mosaic *const mosaic = round->window->mosaic;
+    struct search *const search = &round->search;
+    if ((search->visits - round->estimated) * TILES_PER_ESTIMATE_VISIT >
+        window_size(round->window)) {
+        KERNEL(estimate_distances)(round->window, opposite(round->near));
+        round->estimated = search->visits;
+        count_paths(round);
     }
-    return census;
+
+    /* The first search is never cut short, so every round gets somewhere. */
+    round->credit +=
+        CREDIT_PER_SEARCH + CREDIT_PER_DISTANCE * (uint64_t)mosaic->notes[index].distance;
+    const uint64_t effort = search->visits == 0              ? EFFORT_UNLIMITED
+                            : search->visits < round->credit ? round->credit - search->visits
+                                                             : 0;
+    const struct cells from = roots(mosaic, index, round->near);
+    const enum outcome outcome = KERNEL(search)(search, index, &from, round->near, effort);
+    if (outcome == OUTCOME_HIT) {
+        KERNEL(flip)(mosaic, search->hit, round->near);
+        learn_distances(search);
+        round->paths++;
+    } else if (outcome == OUTCOME_CLOSED) {
+        bury(search);
+    }
+    KERNEL(search_clear)(search);
+    return outcome;
 }
 
-struct census KERNEL(match)(const struct window *window)
+/* Returns whether it left no root of `near`. Tiles take turns in a scattered order: row by row,
+ * each root would take the partner of the next, and the last ones would have far to go. */
+static bool play_round(const struct window *window, enum colour near, uint64_t flood_visits)
 {
-    KERNEL(open_window)(window);
-    enum colour near = BLACK;
-    bool left = sweep(window, near, 6, 0);
-    while (left && !host_cancelled(window->mosaic->host)) {
+    struct round round = {
+        .window = window,
+        .near = near,
+        .search = KERNEL(search_in)(window),
+        .credit = CREDIT_PER_FLOOD_VISIT * flood_visits,
+    };
+    const uint32_t size = window_size(window);
+    const uint32_t stride = (uint32_t)(SCATTER % size);
+    bool finished = true;
+    for (uint32_t turn = 0, place = 0; turn < size && finished; turn++) {
+        const uint32_t index =
+            window_row(window, place / window->columns) + place % window->columns;
+        while (finished && has_roots(window->mosaic, index, near))
+            finished = search_from(&round, index) != OUTCOME_GAVE_UP;
+        place = place + stride < size ? place + stride : place + stride - size;
+    }
+    count_paths(&round);
+    return finished;
+}
+
+void KERNEL(match)(const struct window *window)
+{
+    const struct census census = KERNEL(open_window)(window);
+    enum colour near = census.uncovered[BLACK] <= census.uncovered[WHITE] ? BLACK : WHITE;
+    if (census.uncovered[near] == 0)
+        return;
+
+    /* Estimates are enough for most boards, so the first round goes without a flood. After it the
+     * colours take turns, so that floods bury what either of them cannot reach. */
+    KERNEL(estimate_distances)(window, opposite(near));
+    uint64_t flood_visits = window_size(window);
+    while (!play_round(window, near, flood_visits) && !host_cancelled(window->mosaic->host)) {
+        flood_visits = KERNEL(flood)(window, near);
+        if (host_cancelled(window->mosaic->host))
+            return;
+        bury_the_rest(window);
         near = opposite(near);
-        const uint64_t cost = survey(window, opposite(near));
-        left = sweep(window, near, 8, 1 + cost * 8 / 8);
     }
-    return take_census(window);
 }

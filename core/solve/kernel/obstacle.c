@@ -1,80 +1,119 @@
-/* Obstacles. A search from uncovered cells that closes without a hit has reached near cells whose
- * neighbours are all mates of reached near cells, and the cells it started from are to spare. */
-#include "core/solve/kernel/walk.h"
+/* Obstacles. When a search from uncovered cells closes, every neighbour of the near cells that it
+ * reached is the mate of one of them, and the cells that it began with have no mate. */
+#include "core/solve/kernel/search.h"
 
 enum {
-    CANDIDATES_PER_COLOUR = 8
+    MOST_TRIES = 512, /* for each colour */
+    MOST_FINDS = 4,
+    EFFORT_PER_TRY = 24,
 };
 
-struct candidate {
+struct root {
     uint32_t tile;
     struct cell cell;
     enum colour colour;
 };
 
-static void keep(const struct mosaic *mosaic, uint32_t index, enum colour colour)
-{
-    mosaic->tiles[index].free[colour] = mosaic->marks[index].reached[colour];
-}
+struct hunt {
+    struct search search;
+    struct root best;
+    uint64_t best_size; /* 0 until one is found */
+};
 
 /* Leaves the search to be cleared. */
-static struct find try_candidate(struct search *search, struct candidate candidate, uint64_t effort)
+static bool closes(struct search *search, struct root root, uint64_t effort)
 {
-    const struct mosaic *const mosaic = search->mosaic;
-    struct find find = {.colour = candidate.colour};
-    if (KERNEL(search)(search, candidate.tile, only_cell(candidate.cell), candidate.colour,
-                       effort) != OUTCOME_CLOSED)
-        return find;
-    uint32_t first = candidate.tile;
-    uint32_t last = candidate.tile;
-    for (uint32_t entry = 0; entry < search->touched_count; entry++) {
-        const uint32_t index = search->touched[entry];
-        find.cells += count(mosaic->marks[index].reached[candidate.colour]);
-        first = index < first ? index : first;
-        last = index > last ? index : last;
-    }
-    find.top = first / mosaic->columns;
-    find.rows = last / mosaic->columns - find.top + 1;
-    return find;
+    const struct cells from = only_cell(root.cell);
+    return KERNEL(search)(search, root.tile, &from, root.colour, effort) == OUTCOME_CLOSED;
 }
 
-struct find KERNEL(find_small_obstacle)(const struct window *whole, uint64_t effort)
+static bool try_root(struct hunt *hunt, struct root root, uint64_t effort)
 {
-    const struct mosaic *const mosaic = whole->mosaic;
-    KERNEL(open_window)(whole);
-    struct search search = KERNEL(search_in)(whole);
-    struct candidate best = {0};
-    struct find smallest = {0};
-    for (enum colour colour = BLACK; colour <= WHITE; colour++) {
-        unsigned tried = 0;
-        for (uint32_t index = 0; index < window_size(whole) && tried < CANDIDATES_PER_COLOUR;
-             index++) {
-            struct cells rest = roots(mosaic, index, colour);
-            if (!any(rest))
-                continue;
-            tried++;
-            const struct candidate candidate = {index, first_cell(rest, colour), colour};
-            const struct find find = try_candidate(&search, candidate, effort);
-            KERNEL(search_clear)(&search);
-            if (find.cells && (!smallest.cells || find.cells < smallest.cells)) {
-                smallest = find;
-                best = candidate;
-            }
+    struct search *const search = &hunt->search;
+    const bool found = closes(search, root, effort);
+    uint64_t size = 0;
+    for (uint32_t entry = 0; found && entry < search->touched_count; entry++)
+        size += count(search->mosaic->marks[search->touched[entry]].reached[root.colour]);
+    if (found && (hunt->best_size == 0 || size < hunt->best_size)) {
+        hunt->best = root;
+        hunt->best_size = size;
+    }
+    KERNEL(search_clear)(search);
+    return found;
+}
+
+static void try_roots(struct hunt *hunt, enum colour colour, unsigned tries, uint64_t effort)
+{
+    const struct mosaic *const mosaic = hunt->search.mosaic;
+    unsigned finds = 0;
+    for (uint32_t index = 0; index < mosaic->rows * mosaic->columns; index++) {
+        if (!has_roots(mosaic, index, colour))
+            continue;
+        for (struct cells rest = roots(mosaic, index, colour); any(rest);) {
+            const struct root root = {index, first_cell(rest, colour), colour};
+            finds += try_root(hunt, root, effort);
+            if (--tries == 0 || finds == MOST_FINDS)
+                return;
+            rest = without(rest, only_cell(root.cell));
         }
     }
-    if (smallest.cells) {
-        (void)try_candidate(&search, best, UINT64_MAX);
-        for (uint32_t index = 0; index < window_size(whole); index++)
-            keep(mosaic, index, best.colour);
-    }
-    return smallest;
 }
 
-struct find KERNEL(find_full_obstacle)(const struct window *whole, enum colour colour)
+/* Takes the reached cells of `colour` in a band as the obstacle. */
+static struct find keep_reached(struct window band, enum colour colour)
 {
-    KERNEL(open_window)(whole);
-    (void)KERNEL(flood)(whole, colour);
-    for (uint32_t index = 0; index < window_size(whole); index++)
-        keep(whole->mosaic, index, colour);
-    return (struct find){.colour = colour, .cells = 1, .rows = whole->rows};
+    FOR_EACH_TILE (index, &band)
+        band.mosaic->tiles[index].free[colour] = band.mosaic->marks[index].reached[colour];
+    return (struct find){.colour = colour, .band = band};
+}
+
+static struct window touched_band(const struct search *search)
+{
+    const struct mosaic *const mosaic = search->mosaic;
+    uint32_t first = UINT32_MAX;
+    uint32_t last = 0;
+    for (uint32_t entry = 0; entry < search->touched_count; entry++) {
+        first = smaller(first, search->touched[entry]);
+        last = search->touched[entry] > last ? search->touched[entry] : last;
+    }
+    const uint32_t top = first / mosaic->columns;
+    return (struct window){mosaic, top, 0, last / mosaic->columns - top + 1, mosaic->columns};
+}
+
+static bool is_most_of_colour(const struct mosaic *mosaic, enum colour colour, uint64_t size)
+{
+    uint64_t cells = 0;
+    for (uint32_t index = 0; index < mosaic->rows * mosaic->columns && cells < 2 * size; index++)
+        cells += count(mosaic->tiles[index].free[colour]);
+    return cells < 2 * size;
+}
+
+struct find KERNEL(find_small_obstacle)(const struct mosaic *mosaic, bool maximum)
+{
+    const struct window whole = whole_window(mosaic);
+    const struct census census = KERNEL(open_window)(&whole);
+    struct hunt hunt = {.search = KERNEL(search_in)(&whole)};
+    try_roots(&hunt, BLACK, MOST_TRIES, EFFORT_PER_TRY);
+    try_roots(&hunt, WHITE, MOST_TRIES, EFFORT_PER_TRY);
+    if (hunt.best_size == 0 && maximum) {
+        try_roots(&hunt, BLACK, 1, EFFORT_UNLIMITED);
+        try_roots(&hunt, WHITE, 1, EFFORT_UNLIMITED);
+    }
+
+    /* The larger colour as a whole is an obstacle too, and says more than most of a colour does. */
+    if (census.uncovered[BLACK] != census.uncovered[WHITE] &&
+        (hunt.best_size == 0 || is_most_of_colour(mosaic, hunt.best.colour, hunt.best_size)))
+        return (struct find){census.uncovered[BLACK] > census.uncovered[WHITE] ? BLACK : WHITE,
+                             whole};
+    if (hunt.best_size == 0 || !closes(&hunt.search, hunt.best, EFFORT_UNLIMITED))
+        return (struct find){0};
+    return keep_reached(touched_band(&hunt.search), hunt.best.colour);
+}
+
+struct find KERNEL(find_full_obstacle)(const struct mosaic *mosaic, enum colour colour)
+{
+    const struct window whole = whole_window(mosaic);
+    (void)KERNEL(open_window)(&whole);
+    (void)KERNEL(flood)(&whole, colour);
+    return keep_reached(whole, colour);
 }

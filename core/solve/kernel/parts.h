@@ -9,21 +9,19 @@
 #define KERNEL_EXPAND(name, isa) KERNEL_JOIN(name, isa)
 #define KERNEL(name) KERNEL_EXPAND(name, KERNEL_ISA)
 
-/* bitmap.c */
-
-/* Sets the `free` cells of the tile in that row and column of tiles. */
-void KERNEL(import_tile)(struct tile *tile, const struct board *board, uint32_t row,
-                         uint32_t column);
-void KERNEL(export_tiling)(const struct window *window, const struct board *board, uint64_t *right,
+struct census KERNEL(settle)(const struct window *band, const struct board *board,
+                             const struct tiling *tiling);
+void KERNEL(match)(const struct window *window);
+struct find KERNEL(find_small_obstacle)(const struct mosaic *mosaic, bool maximum);
+struct find KERNEL(find_full_obstacle)(const struct mosaic *mosaic, enum colour colour);
+void KERNEL(export_tiling)(const struct window *band, const struct board *board, uint64_t *right,
                            uint64_t *down);
-void KERNEL(export_obstacle)(const struct window *window, const struct board *board,
+void KERNEL(export_obstacle)(const struct window *band, const struct board *board,
                              enum colour colour, uint64_t *cells);
 
-/* start.c */
-
-struct census KERNEL(start)(const struct window *window, const struct board *board);
-
-/* spread.c */
+/* Fills the `count` tiles of one row of tiles from a board and a tiling. */
+void KERNEL(import_row)(struct tile *tiles, uint32_t count, uint32_t row, const struct board *board,
+                        const struct tiling *tiling);
 
 enum {
     SPREAD_HIT = 1 << SIDE_COUNT
@@ -36,27 +34,7 @@ unsigned KERNEL(spread)(const struct mosaic *mosaic, uint32_t index, enum colour
 /* The same with parents, but it returns SPREAD_HIT as soon as it has an uncovered far cell. */
 unsigned KERNEL(seek)(const struct mosaic *mosaic, uint32_t index, enum colour near);
 
-/* flip.c */
-
 /* Flips the augmenting path that ends in the tile where seek() made a hit. */
 void KERNEL(flip)(const struct mosaic *mosaic, uint32_t index, enum colour near);
-
-/* walk.c */
-
-/* Brings all free cells of the window to life and closes its edges. Comes before any walk. */
-void KERNEL(open_window)(const struct window *window);
-
-/* Reaches all that can be reached from the living uncovered near cells, and notes each tile's
- * distance from them. Returns how often it visited a tile. */
-uint64_t KERNEL(flood)(const struct window *window, enum colour near);
-
-/* match.c */
-
-struct census KERNEL(match)(const struct window *window);
-
-/* obstacle.c */
-
-struct find KERNEL(find_small_obstacle)(const struct window *whole, uint64_t effort);
-struct find KERNEL(find_full_obstacle)(const struct window *whole, enum colour colour);
 
 #endif

@@ -1,9 +1,25 @@
 /* One visit of a search to one tile: the solver's inner loop. */
-#include "core/solve/kernel/cells.h"
-#include "core/solve/kernel/parts.h"
-#include "core/solve/kernel/walk.h"
+#include "core/solve/kernel/window.h"
 
-/* Hands the next tile on `side` the neighbours of `nears` and the mates of `fars`. */
+/* A large board is not in the cache, and a visit lasts about as long as a fetch from memory. */
+INLINE void prefetch(const struct mosaic *mosaic, uint32_t index, enum colour far, bool seeking)
+{
+    const struct marks *const marks = &mosaic->marks[index];
+    const struct tile *const tile = &mosaic->tiles[index];
+    __builtin_prefetch(&marks->alive[far]);
+    __builtin_prefetch(&marks->reached[BLACK]);
+    __builtin_prefetch(&marks->reached[WHITE]);
+    __builtin_prefetch(&tile->covered[far]);
+    __builtin_prefetch(&tile->mate[far].outer);
+    __builtin_prefetch(&tile->mate[far].vertical);
+    if (seeking) {
+        __builtin_prefetch(&marks->parent.outer);
+        __builtin_prefetch(&marks->parent.vertical);
+    }
+}
+
+/* Hands the next tile on `side` the neighbours of `nears` and the mates of `fars`.
+ * Returns whether any was new to it. */
 INLINE bool cross(struct marks *next, enum side side, enum colour near, struct cells nears,
                   struct cells fars, bool seeking)
 {
@@ -21,6 +37,7 @@ INLINE bool cross(struct marks *next, enum side side, enum colour near, struct c
     return true;
 }
 
+/* The reached cells that a neighbour handed in are not told from older ones: all are the front. */
 INLINE unsigned visit(const struct mosaic *mosaic, uint32_t index, enum colour near, bool seeking)
 {
     const enum colour far = opposite(near);
@@ -30,6 +47,12 @@ INLINE unsigned visit(const struct mosaic *mosaic, uint32_t index, enum colour n
     const struct cells before = marks->reached[far];
     if (seeking && any(without(before, covered)))
         return SPREAD_HIT;
+
+    const unsigned sides = mosaic->notes[index].sides;
+    UNROLLED
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        if (sides >> side & 1)
+            prefetch(mosaic, neighbour(mosaic, index, side), far, seeking);
 
     const struct routes mates = routes_of(covered, &tile->mate[far]);
     struct cells front = either(marks->reached[near], follow(before, far, &mates));
@@ -52,7 +75,6 @@ INLINE unsigned visit(const struct mosaic *mosaic, uint32_t index, enum colour n
 
     const struct cells nears = either(marks->reached[near], follow(fars, far, &mates));
     marks->reached[near] = nears;
-    const unsigned sides = mosaic->notes[index].sides;
     unsigned gained = 0;
     UNROLLED
     for (enum side side = 0; side < SIDE_COUNT; side++)

@@ -1,7 +1,7 @@
 #include "core/solve/kernel/parts.h"
 
 const struct kernel KERNEL(kernel) = {
-    .start = KERNEL(start),
+    .settle = KERNEL(settle),
     .match = KERNEL(match),
     .find_small_obstacle = KERNEL(find_small_obstacle),
     .find_full_obstacle = KERNEL(find_full_obstacle),

@@ -1,0 +1,16 @@
+/* The first matching, which is laid row by row, straight on the bitmaps.
+ *
+ * Each run of open cells is paired from its left end, and a cell that is left over takes the cell
+ * below it. An odd cell thus travels down and along the rows at no cost until it meets another or
+ * gets stuck, so a board with few holes comes out nearly tiled, whatever its outline. */
+#ifndef CORE_SOLVE_ROWS_H
+#define CORE_SOLVE_ROWS_H
+
+#include "core/board.h"
+#include "core/host.h"
+
+/* Writes a tiling to the bitmaps `right` and `down`, and returns whether it covers every free cell.
+ * Stops early if the host cancels. */
+bool lay_rows(const struct board *board, const struct host *host, uint64_t *right, uint64_t *down);
+
+#endif
