@@ -25,10 +25,18 @@ static inline void backwards_for(void *context, size_t count, host_task *task, v
         task(argument, --count);
 }
 
+static inline void backwards_uncovered(void *context, uint64_t cells)
+{
+    (void)context;
+    (void)cells;
+}
+
 static inline struct host backwards_host(struct backwards *backwards)
 {
-    return (struct host){
-        .context = backwards, .cancelled = backwards_cancelled, .parallel_for = backwards_for};
+    return (struct host){.context = backwards,
+                         .cancelled = backwards_cancelled,
+                         .parallel_for = backwards_for,
+                         .uncovered = backwards_uncovered};
 }
 
 #endif
