@@ -1,7 +1,7 @@
 #include "core/read/detect.h"
 
 #include "core/read/decimal.h"
-#include "core/read/preamble.h"
+#include "core/read/looks.h"
 #include "core/read/signature.h"
 
 /* How many cells a line of zeros and ones has, or 0 for any other line. */

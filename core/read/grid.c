@@ -8,15 +8,18 @@
 #include "core/read/preamble.h"
 #include "core/read/size_line.h"
 
-/* Whether the first row that can be told from a size line is separated by tabs. */
+/* Looks at the first row, which at most a count and a size line precede. */
 static bool has_tabbed_rows(const struct alphabet *alphabet, struct text text)
 {
+    bool tabbed = false;
     struct bytes line;
     struct size_line size;
-    for (int seen = 0; seen < 3 && text_next_filled_line(&text, &line); seen++)
-        if (seen == 2 || !parse_size_line(line, &size))
-            return row_shape_of(alphabet, line).separator == TABS;
-    return alphabet->kind != ALPHABET_DEFAULT;
+    for (int seen = 0; seen < 3 && text_next_filled_line(&text, &line); seen++) {
+        tabbed = row_shape_of(alphabet, line).separator == TABS;
+        if (!parse_size_line(line, &size))
+            break;
+    }
+    return tabbed;
 }
 
 enum status grid_start(struct board_reader *reader, const struct alphabet *alphabet,
@@ -71,10 +74,7 @@ static enum status check_hashes(const struct board_reader *reader, const struct 
     if (reader->grid.alphabet.kind != ALPHABET_DEFAULT || block->size.text.data)
         return STATUS_OK;
     const uint64_t cells = block->rows * block->pattern.shape.width;
-    uint64_t hashes = 0;
-    struct text text = block->start;
-    for (struct bytes line; text.at < block->end.at && text_next_line(&text, &line);)
-        hashes += count_byte(line, '#');
+    const uint64_t hashes = count_byte(span(block->start.at, block->end.at), '#');
     if (4 * hashes <= cells)
         return STATUS_OK;
     return refuse(&reader->text, block->first_row.data, fault,

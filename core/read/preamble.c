@@ -2,54 +2,26 @@
 
 #include <string.h>
 
-#include "core/read/decimal.h"
+#include "core/read/looks.h"
 #include "core/read/signature.h"
 
 enum {
-    MAX_PREAMBLE_LINES = 1000, /* not counting empty ones */
-    MAX_TITLE_BYTES = 4096,
+    MAX_PREAMBLE_BYTES = 64 << 10
 };
 
-/* Lines of numbers */
-
-static struct bytes beginning_of(struct bytes line)
+/* Made of ".", "#" and "x" alone, and more than a banner of "#". */
+static bool is_usual_row(struct bytes line)
 {
-    return (struct bytes){line.data, line.size < MAX_TITLE_BYTES ? line.size : MAX_TITLE_BYTES};
+    const uint64_t others = count_byte(line, '.') + count_byte(line, 'x');
+    return others > 0 && others + count_byte(line, '#') == line.size;
 }
 
-static size_t first_words(struct bytes line, struct bytes words[4])
+/* Lines that end the preamble whatever the settings are. */
+static bool ends_any_preamble(const struct text *text, struct bytes line)
 {
-    struct bytes rest = beginning_of(line);
-    size_t count = 0;
-    while (count < 4 && take_word(&rest, &words[count]))
-        count++;
-    return count;
-}
-
-size_t count_words(struct bytes line)
-{
-    struct bytes words[4];
-    return first_words(line, words);
-}
-
-/* "4", "4O" and "(4", but not "Test4" or "#4". */
-static bool is_meant_as_number(struct bytes word)
-{
-    if (word.size == 0 || is_letter(word.data[0]) || strchr("#%/", word.data[0]))
-        return false;
-    return is_digit(word.data[0]) || is_digit(word.data[word.size - 1]);
-}
-
-bool looks_like_numbers(struct bytes line)
-{
-    struct bytes words[4];
-    const size_t count = first_words(line, words);
-    if (count <= 1)
-        return count == 1 && is_number(words[0]);
-    if (is_meant_as_number(words[0]))
-        return is_number(words[1]) || (count == 3 && is_number(words[2]));
-    return count == 3 && words[0].size == 1 && is_letter(words[0].data[0]) && is_number(words[1]) &&
-           is_number(words[2]);
+    return line.data - text->start > MAX_PREAMBLE_BYTES || line.size > MAX_TITLE_BYTES ||
+           is_usual_row(line) || looks_like_numbers(line) ||
+           image_kind_of(span(trim(line).data, text->end)) != IMAGE_NONE;
 }
 
 /* Settings */
@@ -87,27 +59,18 @@ bool is_setting_line(struct bytes line)
     return parse_setting(line, &setting);
 }
 
-/* Lines that end the preamble whatever the settings are. */
-static bool ends_any_preamble(struct bytes line, const uint8_t *file_end)
-{
-    return line.size > MAX_TITLE_BYTES || looks_like_numbers(line) ||
-           image_kind_of(span(trim(line).data, file_end)) != IMAGE_NONE;
-}
-
 /* Where the preamble ends depends on the settings, so this looks as far as any preamble can reach.
  * A setting that turns out to stand among the rows fails as a row. */
 bool reader_next_setting(struct board_reader *reader, struct setting_line *setting)
 {
     struct text *const text = &reader->settings;
     struct bytes line;
-    while (reader->settings_seen < MAX_PREAMBLE_LINES && text_next_line(text, &line)) {
+    while (text->at - text->start <= MAX_PREAMBLE_BYTES && text_next_line(text, &line)) {
         setting->line = ++reader->settings_line;
-        if (trim_separators(line).size == 0)
-            continue;
-        if (ends_any_preamble(line, text->end))
+        if (trim_separators(line).size > 0 && ends_any_preamble(text, line))
             break;
-        reader->settings_seen++;
-        if (parse_setting(line, setting))
+        /* "sep=;" is a hint for Excel. */
+        if (parse_setting(line, setting) && !is_word(setting->key, "sep"))
             return true;
     }
     text->at = text->end;
@@ -134,73 +97,22 @@ static bool is_mistyped_setting(struct bytes line, struct setting_line *setting)
     return false;
 }
 
-/* Rows */
-
-static bool has_mostly_symbols(const struct alphabet *alphabet, struct cells cells)
-{
-    const struct alphabet usual = alphabet_from("");
-    size_t all = 0;
-    size_t known = 0;
-    for (struct bytes symbol; cells_next(&cells, &symbol);) {
-        if (symbol.size == 1 && (is_separator(symbol.data[0]) || symbol.data[0] == '"'))
-            continue;
-        all++;
-        known += alphabet_classify(alphabet, symbol) != CELL_UNKNOWN ||
-                 alphabet_classify(&usual, symbol) != CELL_UNKNOWN;
-    }
-    return 2 * known > all;
-}
-
-/* By characters where cells are characters, so that "# Board x" is a title. */
-static bool is_mostly_symbols(const struct alphabet *alphabet, struct bytes line)
-{
-    const bool fields = alphabet->kind == ALPHABET_WORD || alphabet->kind == ALPHABET_BLANK;
-    const enum separator separator = fields ? row_shape_of(alphabet, line).separator : RUN_TOGETHER;
-    return has_mostly_symbols(alphabet, cells_of(line, separator));
-}
-
-struct symbol_pair {
-    struct bytes symbols[2];
-    size_t count;
-};
-
-/* Adds the symbols of a line, and returns whether there are still no more than two. */
-static bool add_symbols(struct symbol_pair *pair, const struct alphabet *alphabet,
-                        struct bytes line)
-{
-    struct cells cells = cells_of(line, row_shape_of(alphabet, line).separator);
-    struct bytes symbol;
-    while (cells_next(&cells, &symbol)) {
-        size_t i = 0;
-        while (i < pair->count && !same_symbol(symbol, pair->symbols[i]))
-            i++;
-        if (i == 2)
-            return false;
-        if (i == pair->count)
-            pair->symbols[pair->count++] = symbol;
-    }
-    return true;
-}
-
-/* Whether a line and the next are rows in some alphabet, or the line is the last and could be. */
-static bool starts_rows(const struct alphabet *alphabet, struct bytes line, struct text after)
-{
-    const struct row_shape shape = row_shape_of(alphabet, line);
-    const bool prose = shape.separator == SPACES && trim(line).size > 3 * shape.width;
-    struct symbol_pair pair = {0};
-    if ((prose && alphabet->kind == ALPHABET_DEFAULT) || !add_symbols(&pair, alphabet, line))
-        return false;
-    struct bytes next;
-    return !text_next_filled_line(&after, &next) ||
-           (same_shape(shape, row_shape_of(alphabet, next)) && add_symbols(&pair, alphabet, next));
-}
-
 /* Titles */
 
+/* "#####" or "### Board ###": a row, unless a list of holes follows. */
 static bool is_banner(struct bytes line)
 {
     const struct bytes content = trim(line);
-    return count_byte(content, '#') == content.size;
+    return content.data[0] == '#' && count_byte(content, '.') == 0 &&
+           2 * count_byte(content, '#') + count_byte(content, ' ') > content.size;
+}
+
+/* For a line of nothing but separators. */
+static bool is_row_of_empty_fields(const struct alphabet *alphabet, struct bytes line)
+{
+    if (alphabet->kind == ALPHABET_BLANK)
+        return count_byte(line, ' ') < line.size;
+    return alphabet->kind != ALPHABET_DEFAULT && trim(line).size > 0;
 }
 
 static bool has_empty_field(const struct alphabet *alphabet, struct bytes line)
@@ -225,7 +137,7 @@ static void skip_empty_fields(struct text *text, const struct alphabet *alphabet
     while (alphabet->kind != ALPHABET_DEFAULT && line.data - filled < TEXT_POLL_BYTES) {
         if (has_empty_field(alphabet, line))
             return;
-        if (!text_next_line(&ahead, &line))
+        if (!text_next_line(&ahead, &line) || line.size == 0)
             break;
     }
     text->at = filled;
@@ -240,18 +152,20 @@ static enum status refuse_no_board(const struct text *text, struct bytes title, 
                   show(trim(title)).text, name_unusual_character(title).text);
 }
 
-enum status skip_preamble(struct text *text, const struct alphabet *alphabet,
-                          enum board_format format, struct fault *fault)
+enum status skip_preamble(struct text *text, const struct alphabet *alphabet, bool list,
+                          struct fault *fault)
 {
-    const bool list = format == FORMAT_POJ || format == FORMAT_ZOJ || format == FORMAT_SQUARE;
-    struct text ahead = *text;
-    struct text past_banners = *text; /* lines of "#" are rows, unless a list of holes follows */
+    struct text past_banners = *text;
     bool banners = false;
-    struct bytes line;
     struct bytes first_title = {0};
-    for (size_t seen = 0; seen < MAX_PREAMBLE_LINES && text_next_filled_line(&ahead, &line);
-         seen++) {
-        if (ends_any_preamble(line, text->end)) {
+    struct bytes line;
+    for (struct text ahead = *text; text_next_line(&ahead, &line);) {
+        if (trim_separators(line).size == 0) {
+            if (is_row_of_empty_fields(alphabet, line))
+                return STATUS_OK;
+            continue;
+        }
+        if (ends_any_preamble(text, line)) {
             if (looks_like_numbers(line) && (list || count_words(line) > 2))
                 *text = past_banners;
             return STATUS_OK;
@@ -259,7 +173,7 @@ enum status skip_preamble(struct text *text, const struct alphabet *alphabet,
         struct setting_line setting;
         if (is_banner(line)) {
             banners = true;
-        } else if (!parse_setting(line, &setting)) {
+        } else if (!is_setting_line(line)) {
             if (is_mostly_symbols(alphabet, line) || starts_rows(alphabet, line, ahead))
                 return STATUS_OK;
             if (is_mistyped_setting(line, &setting))
@@ -273,25 +187,7 @@ enum status skip_preamble(struct text *text, const struct alphabet *alphabet,
         if (!banners)
             *text = ahead;
     }
-
-    /* What is left may still be rows: of "#", or of nothing but empty fields. */
-    ahead = *text;
-    while (alphabet->kind != ALPHABET_DEFAULT && text_next_line(&ahead, &line))
-        if (count_byte(line, ' ') < line.size && trim_separators(line).size == 0)
-            return STATUS_OK;
     return banners ? STATUS_OK : refuse_no_board(text, first_title, fault);
-}
-
-static bool is_as_wide(const struct alphabet *alphabet, struct bytes title, struct bytes row)
-{
-    const struct row_shape shape = row_shape_of(alphabet, row);
-    if (alphabet->kind != ALPHABET_BLANK && trim_separators(title).size > 2 &&
-        count_byte(trim_separators(title), (uint8_t)shape.separator) == 0)
-        title = trim_separators(title); /* one field of text, which a spreadsheet has filled up */
-    if (count_byte(trim(title), ' ') > 0 && trim(title).size > 2 * trim(row).size &&
-        !has_mostly_symbols(alphabet, cells_of(title, shape.separator)))
-        return false; /* a sentence, even if it has as many words or commas as a row */
-    return row_width(title, shape.separator) == shape.width;
 }
 
 enum status check_titles(const struct text *text, struct bytes titles,

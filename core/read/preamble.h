@@ -6,24 +6,19 @@
 #ifndef CORE_READ_PREAMBLE_H
 #define CORE_READ_PREAMBLE_H
 
-#include "core/read/cells.h"
 #include "core/read/read.h"
+#include "core/read/text.h"
 
-/* Moves `text` past the last line of the preamble. Refuses a file with nothing else. */
-enum status skip_preamble(struct text *text, const struct alphabet *alphabet,
-                          enum board_format format, struct fault *fault);
+/* Moves `text` past the last line of the preamble. Refuses a file with nothing else.
+ * `list` tells that the format is set, and to no grid. */
+enum status skip_preamble(struct text *text, const struct alphabet *alphabet, bool list,
+                          struct fault *fault);
 
 /* Refuses a line of `titles` that is as wide as `first_row`, if that has data, or made
  * mostly of cell symbols. */
 enum status check_titles(const struct text *text, struct bytes titles,
                          const struct alphabet *alphabet, struct bytes first_row,
                          struct fault *fault);
-
-/* Whether a line is meant to be numbers, even if some are mistyped. */
-bool looks_like_numbers(struct bytes line);
-
-/* Counting stops at four. */
-size_t count_words(struct bytes line);
 
 bool is_setting_line(struct bytes line);
 

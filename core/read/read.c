@@ -38,7 +38,7 @@ static enum status start_format(struct board_reader *reader, const struct board_
     const bool may_be_grid = options->format == FORMAT_AUTO || options->format == FORMAT_GRID;
     const struct alphabet alphabet = alphabet_from(may_be_grid ? options->free : "");
     const uint8_t *const top = text->at;
-    enum status status = skip_preamble(text, &alphabet, options->format, fault);
+    enum status status = skip_preamble(text, &alphabet, !may_be_grid, fault);
     if (status == STATUS_OK)
         status = settle_format(reader, options, fault);
     if (status != STATUS_OK)

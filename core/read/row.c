@@ -98,11 +98,19 @@ static enum status refuse_symbol(const struct text *text, struct bytes line,
                                  const struct alphabet *alphabet, struct bytes symbol,
                                  uint64_t column, struct fault *fault)
 {
-    if (!alphabet_allows_hole(alphabet, symbol) && alphabet->kind != ALPHABET_DEFAULT)
+    if (symbol.size == 0 && symbol.data >= line.data + trim_separators(line).size &&
+        (alphabet->kind != ALPHABET_DEFAULT || count_byte(line, '.') > 0))
         return refuse(text, line.data, fault,
-                      "\"%s\" in column %" PRIu64 " is not one cell; let all cells run together, "
-                      "or put the same separator between all of them",
-                      show(symbol).text, column);
+                      "the row ends in an empty field, in column %" PRIu64
+                      ", which would be a third symbol; "
+                      "remove the separators at the end of the line, or fill in the cells",
+                      column);
+    if (!alphabet_allows_hole(alphabet, symbol) && alphabet->kind != ALPHABET_DEFAULT)
+        return refuse(
+            text, line.data, fault,
+            "\"%s\" in column %" PRIu64 " is not one cell; let all cells run together, "
+            "or put the same separator between all of them, or remove this line if it is a title",
+            show(symbol).text, column);
     if (alphabet->kind == ALPHABET_DEFAULT)
         return refuse_default_symbol(text, line, symbol, column, fault);
     return refuse(text, line.data, fault,

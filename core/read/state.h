@@ -90,7 +90,7 @@ struct board_reader {
     struct text text;
     struct text settings;   /* where reader_next_setting goes on */
     uint64_t settings_line; /* the number of the line before that */
-    uint32_t settings_seen; /* filled lines before it */
+
     enum board_format format;
     uint64_t max_cells;
     uint64_t boards; /* read so far */

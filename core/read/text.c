@@ -7,13 +7,20 @@
 #include "core/read/chunk.h"
 #include "core/utf8.h"
 
+chunk chunk_load_last(const uint8_t *at, const uint8_t *end)
+{
+    chunk part = {0};
+    memcpy(&part, at, (size_t)(end - at));
+    return part;
+}
+
 static const uint8_t *find_line_break(const uint8_t *at, const uint8_t *end)
 {
     for (size_t offset = 0; offset < (size_t)(end - at); offset += CHUNK_SIZE) {
         const chunk bytes = chunk_load(at + offset, end);
-        const uint32_t breaks = chunk_bits((bytes == '\n') | (bytes == '\r'));
-        if (breaks)
-            return at + offset + __builtin_ctz(breaks);
+        const chunk_matches breaks = (bytes == '\n') | (bytes == '\r');
+        if (chunk_any(breaks))
+            return at + offset + __builtin_ctz(chunk_bits(breaks));
     }
     return end;
 }
@@ -119,10 +126,10 @@ bool is_word(struct bytes text, const char *word)
 uint64_t count_byte(struct bytes text, uint8_t byte)
 {
     uint64_t count = 0;
-    for (size_t offset = 0; offset < text.size; offset += CHUNK_SIZE) {
-        const chunk bytes = chunk_load(text.data + offset, text.data + text.size);
-        const uint32_t found = chunk_bits(bytes == byte) & chunk_first(text.size - offset);
-        count += (uint64_t)__builtin_popcount(found);
-    }
+    size_t at = 0;
+    for (; text.size - at >= CHUNK_SIZE; at += CHUNK_SIZE)
+        count += chunk_count(chunk_load(text.data + at, text.data + text.size) == byte);
+    for (; at < text.size; at++)
+        count += text.data[at] == byte;
     return count;
 }

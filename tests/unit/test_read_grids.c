@@ -86,6 +86,7 @@ static void empty_field_is_a_symbol(void **state)
     assert_reads("\t\t\n#\t\t\n\t\t\n\t#\t#\n", "###/.##/###/#..", .free = "#");
     assert_reads("1,,1\n,,\n", ".#./###", .free = "1");
     assert_reads("1,,\n,,\n,,\n", "#../.../...", .free = "blank");
+    assert_refused("1,0,\n1,1,\n", 1, "remove the separators at the end", .free = "1");
     assert_refused("1,0,1\n1,,1\n", 2, "an empty field", .free = "1");
     assert_refused(".\t.\n\t\n.\t.\n", 2, "empty", DEFAULTS);
 }

@@ -147,6 +147,7 @@ static void damaged_header_is_never_taken_for_a_title(void **state)
     (void)state;
     assert_refused("4 3 O\n2 2 0\n", 1, "\"O\"", DEFAULTS);
     assert_refused("4 O 0\n2 2 0\n", 1, "\"O\"", DEFAULTS);
+    assert_refused("NaN,3,0\n2,2,0\n", 1, "\"NaN\"", DEFAULTS);
     assert_refused("l 3 0\n2 2 0\n", 1, "\"l\"", DEFAULTS);
     assert_refused("4 3 0 the first board\n2 2 0\n", 1, "\"the\"", DEFAULTS);
     assert_refused("8x8 2\n2 1\n1 1\n", 1, "\"8x8\"", SQUARE);

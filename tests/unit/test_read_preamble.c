@@ -46,6 +46,7 @@ static void rows_and_pixels_are_never_settings(void **state)
 {
     (void)state;
     assert_no_setting(LITERAL("xX=x\n====\n"));
+    assert_no_setting(LITERAL("sep=;\n.;.\n"));
     assert_no_setting(LITERAL("P4\n8 10\n\nfree = #\n"));
     assert_no_setting(LITERAL("PK\3\4\nfree = #\n"));
     assert_reads("xx=x\n====\n", "..#./####", .free = "x");
@@ -69,6 +70,10 @@ static void titles_and_comments_change_nothing(void **state)
     assert_reads("# 4 3 2\n// 2027-01-02\n2027-01-02\n2 3 1\n3 1\n", "..#/...", DEFAULTS);
     assert_reads("#####\n# a banner\n#####\n2 3 1\n3 1\n", "..#/...", DEFAULTS);
     assert_reads("rows,columns,holes\n,,\n2,3,1\n3,1,\n", "..#/...", DEFAULTS);
+    assert_reads("3 May 2027\nMay 3, 2027\n# 4 3\n1 2 0\n", "..", DEFAULTS);
+    assert_reads("###### Board ######\n1 2 0\n", "..", DEFAULTS);
+    assert_reads("2 x 3\n..#\n...\n", "..#/...", DEFAULTS);
+    assert_reads("Title\n,,\n,,\n", ".../...", .free = "blank");
     assert_reads("P1 homework\n2 1\n1 2\n", ".#/..", .format = FORMAT_SQUARE);
     assert_reads("My board\n========\n\n..#\n...\n", "..#/...", DEFAULTS);
     assert_reads("# \u68cb\u76d8 no. 3\n2 3\n..#\n...\n", "..#/...", DEFAULTS);
@@ -97,6 +102,7 @@ static void line_made_mostly_of_cell_symbols_is_never_a_title(void **state)
 {
     (void)state;
     assert_refused("..o\n....\n....\n", 1, "unknown symbol \"o\"", DEFAULTS);
+    assert_refused(",,\n,,\n\nSecond board\n,x\n,,\n", 4, "not one cell", .free = "blank");
     assert_refused("###\n....\n....\n", 2, "ragged", DEFAULTS);
     assert_refused("@@@\n@oo@\n@oo@\n", 1, "mostly of cell symbols", .free = "o");
     assert_refused("@@@\n\noo\noo\n\n@o\noo\n", 1, "mostly of cell symbols", .free = "o");
