@@ -188,6 +188,20 @@ static bool parse_choice(const struct key *key, const char *text, void *field,
     return false;
 }
 
+/* What word processors and web pages put in. Only inside a folder's name may it be meant. */
+static bool looks_pasted(const struct key *key, const char *text)
+{
+    static const char *const marks[] = {"\u00a0", "\u201c", "\u2018", "\u201e", "\""};
+    const size_t length = strlen(text);
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        const char *const mark = strstr(text, marks[i]);
+        if (mark &&
+            (key->kind == VALUE_GLOBS || mark == text || mark + strlen(marks[i]) == text + length))
+            return true;
+    }
+    return false;
+}
+
 static bool parse_text(const struct key *key, const char *text, char *field,
                        struct settings_error *error)
 {
@@ -200,6 +214,8 @@ static bool parse_text(const struct key *key, const char *text, char *field,
         return settings_fail(error, "a folder");
     if (key->kind == VALUE_PATH && *text == '~')
         return settings_fail(error, "a path that is spelled out, as only a shell knows \"~\"");
+    if (key->kind != VALUE_SYMBOL && looks_pasted(key, text))
+        return settings_fail(error, "without no-break spaces and curly or unpaired quotes");
     if (key->kind == VALUE_GLOBS && (strstr(text, ", ") || strstr(text, ",*") || strchr(text, '/')))
         return settings_fail(error, "patterns of file names with only spaces between them");
     memcpy(field, text, strlen(text) + 1);

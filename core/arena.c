@@ -21,6 +21,7 @@
 
 enum {
     COMMIT_STEP = 256 << 10, /* a multiple of every page size */
+    HUGE_PAGE = 2 << 20,
 };
 
 static size_t round_up(size_t size, size_t step)
@@ -46,6 +47,19 @@ static void budget_return(struct arena_budget *budget, size_t size)
         atomic_fetch_add(&budget->available, size);
 }
 
+static uint8_t *reserve_aligned(size_t size)
+{
+    uint8_t *const start =
+        mmap(NULL, size + HUGE_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    const size_t before = round_up((uintptr_t)start, HUGE_PAGE) - (uintptr_t)start;
+    if (before > 0)
+        (void)munmap(start, before);
+    (void)munmap(start + before + size, HUGE_PAGE - before);
+    return start + before;
+}
+
 bool arena_open(struct arena *arena, size_t capacity, struct arena_budget *budget)
 {
     if (capacity > SIZE_MAX / 2) {
@@ -53,9 +67,8 @@ bool arena_open(struct arena *arena, size_t capacity, struct arena_budget *budge
         return false;
     }
     const size_t reserved = round_up(capacity, COMMIT_STEP);
-    uint8_t *const base =
-        mmap(NULL, reserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (base == MAP_FAILED)
+    uint8_t *const base = reserve_aligned(reserved);
+    if (!base)
         return false;
     /* Huge pages spare a large board most page faults and TLB misses. The start goes without, so
      * that an idle worker holds little. This is only advice: a kernel may not have them. */

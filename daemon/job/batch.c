@@ -2,10 +2,12 @@
 #include "daemon/job/run.h"
 
 enum {
-    /* Several hundred microseconds of work, whose verdicts fit the buffer. */
+    /* Several hundred microseconds of work. */
     BATCH_BOARDS = 512,
-    BATCH_CELLS = 64 << 10,
-    VERDICT_BUFFER_SIZE = 256 << 10,
+    BATCH_CELLS = 128 << 10,
+
+    LEAST_BUFFER_SIZE = 64 << 10,
+    MOST_BUFFER_SIZE = 4 << 20,
     MAX_PICTURES = 100,
 };
 
@@ -13,15 +15,16 @@ struct batch {
     struct board boards[BATCH_BOARDS];
     size_t count;
     uint64_t boards_before;
-    uint64_t cells;
-    size_t end_offset;
     bool last;
-
-    size_t answered;
-    uint64_t tileable;
-    enum status status; /* of the first board that was not answered */
+    enum status read_status; /* of the board after these */
     struct fault fault;
+    struct receipt receipt;
 };
+
+static uint64_t cells_of(const struct board *board)
+{
+    return (uint64_t)board->rows * board->columns;
+}
 
 /* Returns false if no board and no fault was left to take. */
 static bool read_batch(struct lane *lane, struct batch *batch)
@@ -31,21 +34,22 @@ static bool read_batch(struct lane *lane, struct batch *batch)
     worker_await_turn(lane->worker, &run->reading, lane->ticket);
     lane_enter_phase(lane, PHASE_READ);
     const bool taken = !run->read_all;
-    batch->count = batch->answered = batch->cells = batch->tileable = 0;
+    batch->count = 0;
+    batch->receipt = (struct receipt){0};
     batch->boards_before = run->boards_read;
-    batch->status = STATUS_OK;
-    while (!run->read_all && batch->count < BATCH_BOARDS && batch->cells < BATCH_CELLS) {
+    batch->read_status = STATUS_OK;
+    while (!run->read_all && batch->count < BATCH_BOARDS && batch->receipt.cells < BATCH_CELLS) {
         struct board *const board = &batch->boards[batch->count];
-        batch->status =
+        batch->read_status =
             reader_next_board(&run->reader, worker_arena(lane->worker), board, &batch->fault);
-        run->read_all = batch->status != STATUS_OK || reader_at_end(&run->reader);
-        if (batch->status == STATUS_OK) {
-            batch->cells += (uint64_t)board->rows * board->columns;
+        run->read_all = batch->read_status != STATUS_OK || reader_at_end(&run->reader);
+        if (batch->read_status == STATUS_OK) {
+            batch->receipt.cells += cells_of(board);
             batch->count++;
         }
     }
     run->boards_read += batch->count;
-    batch->end_offset = reader_offset(&run->reader);
+    batch->receipt.end_offset = reader_offset(&run->reader);
     batch->last = run->read_all;
     worker_pass_turn(lane->worker, &run->reading);
     return taken;
@@ -58,9 +62,9 @@ static enum status answer_board(struct lane *lane, struct batch *batch,
     const struct solve_options options = {job->options.goal, job->isa};
     struct proof proof;
     struct tally tally;
-    const struct verdict verdict = {batch->boards_before + batch->answered + 1,
-                                    &batch->boards[batch->answered], &proof, &tally};
-    lane->shows_progress = (uint64_t)verdict.board->rows * verdict.board->columns >= BATCH_CELLS;
+    const struct verdict verdict = {batch->boards_before + batch->receipt.boards + 1,
+                                    &batch->boards[batch->receipt.boards], &proof, &tally};
+    lane->shows_progress = cells_of(verdict.board) >= BATCH_CELLS;
 
     lane_enter_phase(lane, PHASE_SOLVE);
     enum status status =
@@ -72,7 +76,7 @@ static enum status answer_board(struct lane *lane, struct batch *batch,
     if (status != STATUS_OK)
         return status;
     lane_enter_phase(lane, PHASE_WRITE);
-    batch->tileable += proof.tileable;
+    batch->receipt.tileable += proof.tileable;
     status = write_verdict(writer, &verdict);
     if (status == STATUS_OK && job->options.picture != PICTURE_NONE && job->output.open_picture &&
         verdict.number <= MAX_PICTURES)
@@ -80,55 +84,49 @@ static enum status answer_board(struct lane *lane, struct batch *batch,
     return status;
 }
 
-static enum status answer_batch(struct lane *lane, struct batch *batch)
+/* A full buffer must wait for its turn, so it is best if the verdicts fit. The first batch has the
+ * turn from the start, and streams through a buffer that stays in the cache. */
+static size_t buffer_size(const struct batch *batch, const struct board_options *options)
+{
+    const bool may_wait = batch->boards_before > 0 && options->output != OUTPUT_JUDGE;
+    const uint64_t grids = options->goal == GOAL_MAXIMUM ? 2 : 1;
+    uint64_t size = LEAST_BUFFER_SIZE;
+    for (const struct board *board = batch->boards;
+         may_wait && board < batch->boards + batch->count; board++) {
+        size += 256;
+        if (cells_of(board) <= options->proof_cells)
+            size += grids * board->rows * (board->columns + 3); /* JSON's quotes and comma */
+    }
+    return size <= MOST_BUFFER_SIZE ? size : LEAST_BUFFER_SIZE;
+}
+
+static enum status answer_batch(struct lane *lane, struct batch *batch, struct sink *sink)
 {
     const struct job *const job = lane->run->job;
+    /* An ERROR block will replace all, so the boards before a bad one need no answers. */
+    if (batch->read_status != STATUS_OK && job->output.restart) {
+        batch->receipt.boards = batch->count;
+        return batch->read_status;
+    }
     struct arena *const arena = worker_arena(lane->worker);
-    void *const buffer = arena_alloc(arena, VERDICT_BUFFER_SIZE, 1);
+    const size_t size = buffer_size(batch, &job->options);
+    void *const buffer = arena_alloc(arena, size, 1);
     if (!buffer)
         return STATUS_NO_MEMORY;
-    struct sink sink = sink_to_drain(buffer, VERDICT_BUFFER_SIZE, job->settings->max_output,
-                                     deliver_verdict, lane);
+    *sink = sink_to_drain(buffer, size, job->settings->max_output, deliver_verdict, lane);
     struct verdict_writer writer;
-    verdict_writer_open(&writer, &sink, &job->options, job->name, job->name_in_text);
+    verdict_writer_open(&writer, sink, &job->options, job->name, job->name_in_text);
 
     const size_t mark = arena_mark(arena);
-    for (; batch->answered < batch->count; batch->answered++) {
+    for (; batch->receipt.boards < batch->count; batch->receipt.boards++) {
         const enum status status = answer_board(lane, batch, &writer);
         arena_rewind(arena, mark);
         if (status != STATUS_OK)
             return status;
     }
-    const enum status status = sink_flush(&sink);
-    return status == STATUS_OK ? batch->status : status;
-}
-
-/* In the lane's turn, so the first fault in the file is the one that stays. */
-static void book_batch(struct lane *lane, const struct batch *batch)
-{
-    struct run *const run = lane->run;
-    struct job *const job = run->job;
-    lane_enter_phase(lane, PHASE_COUNT);
-    for (enum job_phase phase = 0; phase < PHASE_COUNT; phase++) {
-        job->result.phase_ns[phase] += lane->phase_ns[phase];
-        lane->phase_ns[phase] = 0;
-    }
-    if (run->status != STATUS_OK)
-        return;
-    run->status = batch->status;
-    if (batch->status == STATUS_BAD_INPUT || batch->status == STATUS_BAD_PROOF) {
-        job->result.fault = batch->fault;
-        run->board_at_fault = batch->boards_before + batch->answered + 1;
-    }
-    if (batch->status != STATUS_OK) {
-        run->stopped = true;
-        return;
-    }
-    job->result.boards += batch->count;
-    job->result.tileable += batch->tileable;
-    job->result.cells += batch->cells;
-    job->progress.boards = job->result.boards;
-    job->progress.percent = (unsigned)(100 * batch->end_offset / run->input.bytes.size);
+    if (batch->read_status != STATUS_OK && sink_flush(sink) != STATUS_OK)
+        return sink_status(sink);
+    return batch->read_status;
 }
 
 /* Returns whether the file goes on. If it does and there is an `offer`, that is made at once. */
@@ -141,15 +139,14 @@ static bool take_batch(struct lane *lane, struct offer *offer)
         return false;
     if (offer && !batch.last)
         worker_offer(lane->worker, offer);
-    /* An ERROR block will replace all, so the boards before a bad one need no answers. */
-    if (batch.status == STATUS_OK || !lane->run->job->output.restart)
-        batch.status = answer_batch(lane, &batch);
+    struct sink sink;
+    const enum status status = answer_batch(lane, &batch, &sink);
+    if (status == STATUS_OK)
+        deliver_batch(lane, &batch.receipt, &sink);
     else
-        batch.answered = batch.count;
+        deliver_failure(lane, &batch.receipt, status, &batch.fault);
     arena_rewind(arena, mark);
-    lane_await_delivery(lane);
-    book_batch(lane, &batch);
-    worker_pass_turn(lane->worker, &lane->run->delivering);
+    lane_rest(lane);
     return !batch.last;
 }
 

@@ -1,11 +1,14 @@
 /* From a lane's sinks to the job's output, within max_output. */
+#include <stdlib.h>
+
 #include "daemon/job/run.h"
 
 enum {
-    PICTURE_BUFFER_SIZE = 64 << 10
+    PICTURE_BUFFER_SIZE = 64 << 10,
+    MAX_BYTES_AHEAD = 4 << 20, /* parcels are outside the budget, so large ones must be few */
 };
 
-void lane_await_delivery(struct lane *lane)
+static void await_turn(struct lane *lane)
 {
     const enum job_phase phase = lane->phase;
     lane_enter_phase(lane, PHASE_COUNT);
@@ -16,7 +19,7 @@ void lane_await_delivery(struct lane *lane)
 static enum status admit(struct lane *lane, size_t size)
 {
     struct run *const run = lane->run;
-    lane_await_delivery(lane);
+    await_turn(lane);
     if (host_cancelled(&lane->host))
         return STATUS_CANCELLED;
     run->output_size += size;
@@ -89,4 +92,76 @@ enum status deliver_picture(struct lane *lane, const struct verdict *verdict)
         status = sink_flush(&sink);
     return status == STATUS_OK ? status_of(job, job->output.close_picture(job->output.context))
                                : status;
+}
+
+/* In the lane's turn, which it ends. So the first fault in the file is the one that stays. */
+static void book(struct lane *lane, const struct receipt *receipt, enum status status,
+                 const struct fault *fault)
+{
+    struct run *const run = lane->run;
+    struct job *const job = run->job;
+    if (run->status == STATUS_OK && status == STATUS_OK) {
+        job->result.boards += receipt->boards;
+        job->result.tileable += receipt->tileable;
+        job->result.cells += receipt->cells;
+        job->progress.boards = job->result.boards;
+        job->progress.percent = (unsigned)(100 * receipt->end_offset / run->input.bytes.size);
+    } else if (run->status == STATUS_OK) {
+        run->status = status;
+        run->stopped = true;
+        if (fault && (status == STATUS_BAD_INPUT || status == STATUS_BAD_PROOF)) {
+            job->result.fault = *fault;
+            run->board_at_fault = job->result.boards + receipt->boards + 1;
+        }
+    }
+    worker_pass_turn(lane->worker, &run->delivering);
+}
+
+/* Whoever leaves a parcel or ends a turn looks here afterwards, so no parcel is forgotten. */
+static void deliver_parcels(struct lane *lane)
+{
+    for (;;) {
+        lane->ticket = lane->run->delivering.ticket;
+        struct parcel *const parcel = &lane->run->parcels[lane->ticket % MAX_PARCELS];
+        uint64_t label = lane->ticket + 1;
+        if (!atomic_compare_exchange_strong(&parcel->label, &label, 0))
+            return;
+        const enum status status =
+            deliver_verdict(lane, (struct bytes){parcel->verdicts, parcel->size});
+        free(parcel->verdicts);
+        book(lane, &parcel->receipt, status, NULL);
+    }
+}
+
+static bool leave_parcel(struct lane *lane, const struct receipt *receipt, struct bytes verdicts)
+{
+    const uint64_t ahead = lane->ticket - lane->run->delivering.ticket;
+    if (ahead == 0 || ahead >= MAX_PARCELS || ahead * verdicts.size > MAX_BYTES_AHEAD)
+        return false;
+    struct parcel *const parcel = &lane->run->parcels[lane->ticket % MAX_PARCELS];
+    parcel->verdicts = malloc(verdicts.size);
+    if (!parcel->verdicts)
+        return false;
+    memcpy(parcel->verdicts, verdicts.data, verdicts.size);
+    parcel->size = verdicts.size;
+    parcel->receipt = *receipt;
+    parcel->label = lane->ticket + 1;
+    return true;
+}
+
+void deliver_batch(struct lane *lane, const struct receipt *receipt, struct sink *sink)
+{
+    if (!leave_parcel(lane, receipt, sink_contents(sink))) {
+        await_turn(lane);
+        book(lane, receipt, sink_flush(sink), NULL);
+    }
+    deliver_parcels(lane);
+}
+
+void deliver_failure(struct lane *lane, const struct receipt *receipt, enum status status,
+                     const struct fault *fault)
+{
+    await_turn(lane);
+    book(lane, receipt, status, fault);
+    deliver_parcels(lane);
 }

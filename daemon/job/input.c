@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 enum {
-    PIECE_SIZE = 4 << 20, /* about a millisecond of copying */
+    PIECE_SIZE = 2 << 20, /* a huge page, and under a millisecond of copying */
     FIRST_STREAM_PIECE = 64 << 10,
     SETTING_TEXT_SIZE = 256,
 };
@@ -89,7 +89,7 @@ static enum load_outcome load_stream(struct input *input, uint64_t limit, const 
             return LOAD_CANCELLED;
         if (size == room) {
             const size_t piece =
-                least(FIRST_STREAM_PIECE * (1 + room / FIRST_STREAM_PIECE / 4), 2 * PIECE_SIZE);
+                least(FIRST_STREAM_PIECE * (1 + room / FIRST_STREAM_PIECE / 4), 4 * PIECE_SIZE);
             if (!arena_alloc(arena, piece, 1))
                 return LOAD_NO_MEMORY;
             room += piece;

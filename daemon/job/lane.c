@@ -63,3 +63,13 @@ void lane_enter_phase(struct lane *lane, enum job_phase phase)
         job->progress.uncovered = 0;
     }
 }
+
+void lane_rest(struct lane *lane)
+{
+    struct job *const job = lane->run->job;
+    lane_enter_phase(lane, PHASE_COUNT);
+    for (enum job_phase phase = 0; job->timed && phase < PHASE_COUNT; phase++) {
+        job->result.phase_ns[phase] += lane->phase_ns[phase];
+        lane->phase_ns[phase] = 0;
+    }
+}

@@ -3,7 +3,8 @@
  * A file's boards are answered in batches. The job's worker and any idle ones each take a batch
  * through all steps, in a lane of their own. Only reading and delivering go by turns, in the order
  * of the file, and the file alone decides where a batch ends. So neither the bytes nor which fault
- * is reported depend on the number of workers. */
+ * is reported depend on the number of workers. A lane that is done early leaves a parcel and goes
+ * on. */
 #ifndef DAEMON_JOB_RUN_H
 #define DAEMON_JOB_RUN_H
 
@@ -11,6 +12,26 @@
 #include "daemon/job.h"
 #include "daemon/job/input.h"
 #include "daemon/pool/worker.h"
+
+/* What a batch adds to the job. */
+struct receipt {
+    uint64_t boards; /* answered */
+    uint64_t tileable;
+    uint64_t cells;
+    size_t end_offset; /* in the file */
+};
+
+/* A batch that was done before its turn, and left for whoever comes to it. */
+struct parcel {
+    _Atomic uint64_t label; /* its ticket plus 1, or 0 for none */
+    struct receipt receipt;
+    uint8_t *verdicts; /* from malloc() */
+    size_t size;
+};
+
+enum {
+    MAX_PARCELS = 16
+};
 
 /* One attempt at the job. */
 struct run {
@@ -31,6 +52,7 @@ struct run {
     uint64_t output_size;   /* pictures included */
     uint64_t verdict_size;  /* how far this attempt has come */
     uint64_t verdict_given; /* how far any attempt has: an output without restart has kept that */
+    struct parcel parcels[MAX_PARCELS];
 };
 
 /* One worker's part in a run. */
@@ -42,7 +64,7 @@ struct lane {
     bool shows_progress; /* small boards do not: the workers would fight over the cache line */
     enum job_phase phase;
     uint64_t phase_started_ns;
-    uint64_t phase_ns[PHASE_COUNT];
+    uint64_t phase_ns[PHASE_COUNT]; /* not yet added to the job's */
 };
 
 /* lane.c */
@@ -56,11 +78,20 @@ void lane_enter_phase(struct lane *lane, enum job_phase phase);
 uint64_t run_pause(struct run *run);
 void run_resume(struct run *run, uint64_t worked_ns);
 
-/* deliver.c. All of these wait for the lane's turn. */
+/* Adds the lane's times to the job's. */
+void lane_rest(struct lane *lane);
 
-void lane_await_delivery(struct lane *lane);
+/* deliver.c */
+
+/* These two wait for the lane's turn. */
 enum status deliver_verdict(void *lane, struct bytes bytes);
 enum status deliver_picture(struct lane *lane, const struct verdict *verdict);
+
+/* Each batch ends in one of these: with all boards answered, and `sink` not yet flushed; or with
+ * the failure of the board after those in `receipt`. */
+void deliver_batch(struct lane *lane, const struct receipt *receipt, struct sink *sink);
+void deliver_failure(struct lane *lane, const struct receipt *receipt, enum status status,
+                     const struct fault *fault);
 
 /* batch.c: answers all boards that the run's reader has, and returns the run's status. */
 enum status answer_boards(struct lane *lane, bool with_helpers);

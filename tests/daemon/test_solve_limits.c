@@ -71,8 +71,8 @@ static void time_limit_interrupts_one_file_and_the_next_is_answered(void **state
 static void waiting_for_a_pipe_is_not_counted(void **state)
 {
     (void)state;
-    const struct ended ended = shell(
-        "{ sleep 0.6; echo 600 600 0; } | $DOMINOD solve --time-limit=500ms | { sleep 1.2; wc -l; }");
+    const struct ended ended = shell("{ sleep 0.6; echo 600 600 0; } | $DOMINOD solve "
+                                     "--time-limit=500ms | { sleep 1.2; wc -l; }");
     assert_string_equal(ended.err, "");
     assert_string_equal(ended.out, "607\n");
 }

@@ -112,6 +112,8 @@ static void a_mistake_is_named_with_its_line(void **state)
         {"[spool]\nspool =", ":2: spool must be a folder"},
         {"[spool]\nspool = ~/boards", ":2: spool must be a path that is spelled out"},
         {"[spool]\nignore = *.a, *.b", ":2: ignore must be patterns"},
+        {"[spool]\nignore = *.a\u00a0*.b", ":2: ignore must be without no-break spaces"},
+        {"[spool]\nspool = \u201c/srv/a\u201d", ":2: spool must be without"},
         {"[spool]\ninbox = box\noutbox = ./box/", "inbox and outbox are one folder"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
