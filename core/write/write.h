@@ -50,8 +50,8 @@ enum status write_error(struct verdict_writer *writer, uint64_t board, const str
 /* "png" or "svg". */
 const char *picture_extension(enum picture_format format);
 
-/* A whole picture file. Its size, and the few MB that it borrows from `arena` and gives back, are
- * bounded for any board. It also fails with STATUS_CANCELLED. */
+/* A whole picture file. Its size is bounded for any board, and so is what it borrows from `arena`
+ * and gives back: under 16 MB. It also fails with STATUS_CANCELLED. */
 enum status write_picture(struct sink *sink, enum picture_format format,
                           const struct verdict *verdict, const struct host *host,
                           struct arena *arena);

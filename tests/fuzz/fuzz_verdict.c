@@ -4,9 +4,8 @@
 
 #include "core/utf8.h"
 #include "core/verify.h"
+#include "tests/fuzz/target.h"
 #include "tests/support/results.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const struct {
     const char *cells;

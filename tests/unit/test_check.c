@@ -234,6 +234,25 @@ static void order_of_tasks_changes_neither_tally_nor_flaw(void **state)
     assert_string_equal(fault.reason, "two dominoes overlap at row 10002, column 2");
 }
 
+static void large_yes_counts_each_cell_once(void **state)
+{
+    /* Vertical dominoes cross from one task's rows to the next's. */
+    for (uint32_t columns = 1; columns < 200; columns += 130) {
+        struct sketch down = sketch_blocked(*state, 99998, columns);
+        for (uint32_t row = 0; row < 99998; row += 2)
+            sketch_fill(&down, (struct area){row, 0, 1, columns}, true);
+        const struct tiling tiling = {sketch_blocked(*state, 99998, columns).cells, down.cells};
+        struct result result = {.board = sketch_free(*state, 99998, columns).board,
+                                .proof = {.tileable = true, .tiling = tiling}};
+        struct tally tally = result_checked(result).tally;
+        assert_int_equal(tally.cells[BLACK], 49999 * columns);
+        assert_int_equal(tally.cells[WHITE], 49999 * columns);
+
+        sketch_put(&down, 99996, 0, false);
+        assert_rejected(result, "the tiling leaves a cell uncovered at row 99997, column 1");
+    }
+}
+
 static void check_that_is_cut_short_accepts_nothing(void **state)
 {
     struct result result = large_result(*state);
@@ -255,6 +274,7 @@ int main(void)
         cmocka_unit_test(proof_with_the_wrong_parts_is_rejected),
         cmocka_unit_test(damaged_proofs_are_judged_as_the_rules_say),
         cmocka_unit_test(order_of_tasks_changes_neither_tally_nor_flaw),
+        cmocka_unit_test(large_yes_counts_each_cell_once),
         cmocka_unit_test(check_that_is_cut_short_accepts_nothing),
     };
     return cmocka_run_group_tests(tests, arena_setup, arena_teardown);

@@ -139,6 +139,19 @@ static void overview_colours_dominoes_as_tiles_do(void **state)
                      packed(domino_colour(&diamond.proof, FACING_RIGHT)));
 }
 
+static void overview_marks_a_lone_uncovered_cell(void **state)
+{
+    struct sketch board = sketch_free(*state, 700, 700);
+    sketch_fill(&board, (struct area){399, 299, 3, 3}, false);
+    sketch_put(&board, 400, 300, true);
+    sketch_put(&board, 699, 0, false);
+    struct result result = result_solved(*state, board.board, GOAL_MAXIMUM);
+    struct image image = picture_of(*state, &result);
+    /* A cell is a pixel, and the mark reaches over the holes around it. */
+    assert_int_equal(packed(image.pixels[(MARGIN + 401) * image.width + MARGIN + 301]),
+                     packed(PAPER));
+}
+
 static void assert_apart_in_grey(const struct rgb *colours, size_t count)
 {
     for (size_t a = 0; a < count; a++) {
@@ -287,6 +300,9 @@ static void lack_of_memory_time_or_room_fails_cleanly(void **state)
         assert_int_equal(attempt(&result, format, 8 << 20, 70, 1 << 20), STATUS_CANCELLED);
         assert_int_equal(attempt(&result, format, 8 << 20, UINT64_MAX, 500), STATUS_OUTPUT_LIMIT);
     }
+    struct result largest = with_lone_cell(*state, 1200, 1200);
+    assert_int_equal(attempt(&largest, PICTURE_PNG, 15 << 20, UINT64_MAX, 1 << 19), STATUS_OK);
+
     /* In small steps through the allocations of libpng and zlib. */
     enum status status = STATUS_NO_MEMORY;
     for (size_t memory = 80000; status == STATUS_NO_MEMORY; memory += memory / 64)
@@ -300,6 +316,7 @@ int main(void)
         cmocka_unit_test(cells_have_the_colours_of_their_parts),
         cmocka_unit_test(aztec_diamond_shows_four_frozen_corners),
         cmocka_unit_test(overview_colours_dominoes_as_tiles_do),
+        cmocka_unit_test(overview_marks_a_lone_uncovered_cell),
         cmocka_unit_test(colours_differ_without_their_hue),
         cmocka_unit_test(picture_of_any_board_is_bounded_and_shows_the_obstacle),
         cmocka_unit_test(picture_is_the_same_on_every_machine),
