@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/read/alphabet.h"
 #include "core/read/detect.h"
 #include "core/read/grid.h"
 #include "core/read/hole_list.h"
