@@ -163,7 +163,8 @@ INSTALLED = \
 	$(foreach file,$(DOCUMENTS),$(file):$(DOCDIR)/$(file))
 DOCUMENTS = README.md CHANGELOG.md $(shell find docs -type f -not -path 'docs/man/*')
 UNIT = $(DESTDIR)$(UNITDIR)/dominod.service
-INI = $(DESTDIR)$(SYSCONFDIR)/dominod/dominod.ini
+INI_FOLDER = $(DESTDIR)$(SYSCONFDIR)/dominod
+INI = $(INI_FOLDER)/dominod.ini
 PRINT_UNIT = sed 's|@BINDIR@|$(BINDIR)|g; s|@SYSCONFDIR@|$(SYSCONFDIR)|g' systemd/dominod.service.in
 PRINT_INI = sed -E 's|^[;\#]? *spool *=.*|spool = /var/spool/dominod|' config/dominod.ini
 
@@ -174,14 +175,15 @@ install: $(BUILD)/dominod
 		if [ -x "$$source" ]; then mode=755; else mode=644; fi; \
 		install -vD -m $$mode "$$source" "$(DESTDIR)$${pair#*:}"; \
 	done
-	$(PRINT_UNIT) | install -D -m 644 /dev/stdin "$(UNIT)"
-	[ -e "$(INI)" ] || $(PRINT_INI) | install -D -m 644 /dev/stdin "$(INI)"
+	@umask 022; mkdir -p "$(DESTDIR)$(UNITDIR)" "$(INI_FOLDER)"
+	umask 022; $(PRINT_UNIT) >"$(UNIT)"
+	umask 022; [ -e "$(INI)" ] || $(PRINT_INI) >"$(INI)"
 
 uninstall:
 	@set -e; for pair in $(INSTALLED); do $(RM) -v "$(DESTDIR)$${pair#*:}"; done
 	@$(RM) -v "$(UNIT)"
 	@if $(PRINT_INI) | cmp -s - "$(INI)"; then $(RM) -v "$(INI)"; fi
-	@for folder in "$(DESTDIR)$(DOCDIR)" "$(DESTDIR)$(SYSCONFDIR)/dominod"; do \
+	@for folder in "$(DESTDIR)$(DOCDIR)" "$(INI_FOLDER)"; do \
 		[ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; \
 	done
 
