@@ -82,10 +82,18 @@ enum cell alphabet_classify(const struct alphabet *alphabet, struct bytes symbol
     return hole ? CELL_HOLE : CELL_UNKNOWN;
 }
 
+/* Controls, and the spaces that come with text copied from a web page or typed in East Asia. */
+static bool is_invisible(uint32_t code)
+{
+    return code < ' ' || (code >= 0x7f && code <= 0xa0) || (code >= 0x2000 && code <= 0x200f) ||
+           code == 0x202f || code == 0x3000 || code == 0xfeff;
+}
+
 bool alphabet_allows_hole(const struct alphabet *alphabet, struct bytes symbol)
 {
     for (size_t i = 0; i < symbol.size; i++)
-        if (is_separator(symbol.data[i]) || symbol.data[i] < ' ')
+        if (is_separator(symbol.data[i]) ||
+            is_invisible(utf8_decode(symbol.data + i, symbol.size - i).code))
             return false;
     if (alphabet->kind != ALPHABET_CHARACTER)
         return true;

@@ -26,7 +26,7 @@ enum cell alphabet_classify(const struct alphabet *alphabet, struct bytes symbol
 /* The same, but an unknown symbol becomes the hole if there is none yet and it can be one. */
 enum cell alphabet_learn(struct alphabet *alphabet, struct bytes symbol);
 
-/* False for what looks like several cells in one field: it would turn them all into one hole. */
+/* False for what looks like several cells in one field, or like the space between two. */
 bool alphabet_allows_hole(const struct alphabet *alphabet, struct bytes symbol);
 
 bool same_symbol(struct bytes one, struct bytes other);

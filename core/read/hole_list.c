@@ -42,11 +42,11 @@ static bool has_line_break(struct bytes text)
 
 /* A wrong count of holes shifts all later numbers, which may still make boards. So where the format
  * is only a guess, a header must start a line, unless that is the first, and stay on it. */
-static enum status check_header_line(const struct board_reader *reader, const uint8_t *board_end,
+static enum status check_header_line(const struct board_reader *reader, const uint8_t *last_hole,
                                      struct fault *fault)
 {
     const uint8_t *const place = reader->list.next.place;
-    if ((place < reader->list.first_line_end || has_line_break(span(board_end, place))) &&
+    if ((place < reader->list.first_line_end || has_line_break(span(last_hole, place))) &&
         !has_line_break(span(place, reader->text.at)))
         return STATUS_OK;
     return refuse(&reader->text, place, fault,
@@ -86,12 +86,12 @@ static enum status read_header(struct board_reader *reader, struct fault *fault)
 {
     struct text *const text = &reader->text;
     struct list_header *const header = &reader->list.next;
-    const uint8_t *const board_end = text->at;
+    const uint8_t *const last_hole = text->at;
     if (!numbers_remain(text)) {
         reader->at_end = true;
         return reader->format != FORMAT_ZOJ
                    ? STATUS_OK
-                   : refuse(text, board_end, fault,
+                   : refuse(text, last_hole, fault,
                             "the file may be cut short: a zoj file ends with the line \"0 0\"");
     }
     header->place = text->at;
@@ -106,7 +106,7 @@ static enum status read_header(struct board_reader *reader, struct fault *fault)
     header->rows = numbers[0];
     header->columns = numbers[count - 2];
     header->holes = numbers[count - 1];
-    return reader->list.first_line_end ? check_header_line(reader, board_end, fault) : STATUS_OK;
+    return reader->list.first_line_end ? check_header_line(reader, last_hole, fault) : STATUS_OK;
 }
 
 /* Holes */
@@ -215,7 +215,8 @@ enum status hole_list_start(struct board_reader *reader, const struct board_opti
                             struct fault *fault)
 {
     struct list_state *const list = &reader->list;
-    (void)numbers_remain(&reader->text);
+    if (!numbers_remain(&reader->text))
+        return refuse(&reader->text, reader->text.at, fault, "the file is empty: it has no board");
     *list = (struct list_state){
         .order = reader->format == FORMAT_POJ ? options->order : ORDER_ROW_COLUMN,
         .first_header = reader->text.at,

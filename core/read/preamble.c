@@ -152,6 +152,29 @@ static enum status refuse_no_board(const struct text *text, struct bytes title, 
                   show(trim(title)).text, name_unusual_character(title).text);
 }
 
+enum top_line {
+    TOP_EMPTY,
+    TOP_SETTING,
+    TOP_BANNER,
+    TOP_TITLE,
+    TOP_BOARD,
+};
+
+static enum top_line classify(const struct alphabet *alphabet, struct bytes line, struct text after)
+{
+    if (trim_separators(line).size == 0)
+        return is_row_of_empty_fields(alphabet, line) ? TOP_BOARD : TOP_EMPTY;
+    if (ends_any_preamble(&after, line))
+        return TOP_BOARD;
+    if (is_banner(line))
+        return TOP_BANNER;
+    if (is_setting_line(line))
+        return TOP_SETTING;
+    if (is_mostly_symbols(alphabet, line) || starts_rows(alphabet, line, after))
+        return TOP_BOARD;
+    return TOP_TITLE;
+}
+
 enum status skip_preamble(struct text *text, const struct alphabet *alphabet, bool list,
                           struct fault *fault)
 {
@@ -160,30 +183,24 @@ enum status skip_preamble(struct text *text, const struct alphabet *alphabet, bo
     struct bytes first_title = {0};
     struct bytes line;
     for (struct text ahead = *text; text_next_line(&ahead, &line);) {
-        if (trim_separators(line).size == 0) {
-            if (is_row_of_empty_fields(alphabet, line))
-                return STATUS_OK;
+        const enum top_line kind = classify(alphabet, line, ahead);
+        if (kind == TOP_EMPTY)
             continue;
-        }
-        if (ends_any_preamble(text, line)) {
+        if (kind == TOP_BOARD) {
             if (looks_like_numbers(line) && (list || count_words(line) > 2))
                 *text = past_banners;
             return STATUS_OK;
         }
         struct setting_line setting;
-        if (is_banner(line)) {
-            banners = true;
-        } else if (!is_setting_line(line)) {
-            if (is_mostly_symbols(alphabet, line) || starts_rows(alphabet, line, ahead))
-                return STATUS_OK;
-            if (is_mistyped_setting(line, &setting))
-                return refuse(text, line.data, fault,
-                              "this line looks like a setting; write it as \"%s = %s\"",
-                              show(setting.key).text, show(setting.value).text);
-            first_title = first_title.data ? first_title : line;
-        }
+        if (kind == TOP_TITLE && is_mistyped_setting(line, &setting))
+            return refuse(text, line.data, fault,
+                          "this line looks like a setting; write it as \"%s = %s\"",
+                          show(setting.key).text, show(setting.value).text);
+        if (kind == TOP_TITLE && !first_title.data)
+            first_title = line;
         skip_empty_fields(&ahead, alphabet);
         past_banners = ahead;
+        banners |= kind == TOP_BANNER;
         if (!banners)
             *text = ahead;
     }

@@ -108,9 +108,9 @@ static enum status refuse_symbol(const struct text *text, struct bytes line,
     if (!alphabet_allows_hole(alphabet, symbol) && alphabet->kind != ALPHABET_DEFAULT)
         return refuse(
             text, line.data, fault,
-            "\"%s\" in column %" PRIu64 " is not one cell; let all cells run together, "
+            "\"%s\"%s in column %" PRIu64 " is not one cell; let all cells run together, "
             "or put the same separator between all of them, or remove this line if it is a title",
-            show(symbol).text, column);
+            show(symbol).text, name_unusual_character(symbol).text, column);
     if (alphabet->kind == ALPHABET_DEFAULT)
         return refuse_default_symbol(text, line, symbol, column, fault);
     return refuse(text, line.data, fault,

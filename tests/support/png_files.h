@@ -15,9 +15,9 @@ struct png_recipe {
     int type; /* PNG_COLOR_TYPE_... */
     int depth;
     bool interlaced;
-    const png_color *palette;
-    const uint8_t *palette_alphas; /* or NULL */
     int palette_size;
+    const png_color *palette;
+    const uint8_t *palette_alphas;    /* or NULL */
     const png_color_16 *clear_colour; /* or NULL */
     png_painter *paint;
     const void *subject;

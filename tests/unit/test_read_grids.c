@@ -105,6 +105,7 @@ static void space_is_never_a_cell(void **state)
     (void)state;
     assert_refused(" ##\n####\n", 2, "not indented like", .free = "#");
     assert_refused("###\n# #\n###\n", 2, "has spaces between its cells", .free = "#");
+    assert_refused("#\u00a0#\n#\u00a0#\n", 1, "U+00A0", .free = "#");
     assert_refused("## ##\n## ##\n", 1, "not one cell", .free = "#");
     assert_refused("11 11\n11 11\n11 11\n", 2, "size line", .free = "1");
     assert_refused("#   # #\n# #   #\n", 1, "unevenly spaced", .free = "#");

@@ -102,7 +102,7 @@ static void line_made_mostly_of_cell_symbols_is_never_a_title(void **state)
 {
     (void)state;
     assert_refused("..o\n....\n....\n", 1, "unknown symbol \"o\"", DEFAULTS);
-    assert_refused(",,\n,,\n\nSecond board\n,x\n,,\n", 4, "not one cell", .free = "blank");
+    assert_refused(",,\n,,\n\nSecond board\n,x\n,,\n", 4, "third symbol", .free = "blank");
     assert_refused("###\n....\n....\n", 2, "ragged", DEFAULTS);
     assert_refused("@@@\n@oo@\n@oo@\n", 1, "mostly of cell symbols", .free = "o");
     assert_refused("@@@\n\noo\noo\n\n@o\noo\n", 1, "mostly of cell symbols", .free = "o");
@@ -116,7 +116,7 @@ static void file_without_a_board_is_an_error(void **state)
     assert_refused("\n\n", 1, "empty", .free = "#");
     assert_refused("free = #\n", 1, "no board", .free = "#");
     assert_refused("\nhello world\n", 2, "no board found: \"hello world\"", DEFAULTS);
-    assert_refused("", 1, "empty", .format = FORMAT_POJ);
+    assert_refused("\f", 1, "empty", .format = FORMAT_POJ);
     assert_refused("", 1, "empty", .format = FORMAT_IMAGE);
 }
 
