@@ -1,8 +1,25 @@
 #include "tests/bench/measure.h"
 
 #include <err.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+
+uint64_t bench_begin(void)
+{
+    require(setvbuf(stdout, NULL, _IOLBF, 0) == 0, "setvbuf");
+    const char *const seed = getenv("SEED");
+    return seed ? strtoull(seed, NULL, 10) : 2446;
+}
+
+bool part_wanted(int argc, char **argv, const char *part)
+{
+    for (int index = 1; index < argc; index++)
+        if (strcmp(argv[index], part) == 0)
+            return true;
+    return argc == 1;
+}
 
 double now_ms(void)
 {

@@ -4,6 +4,14 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+
+/* Makes each line of output appear at once, and returns the first seed: $SEED if that is set. The
+ * solver was tuned on seeds below 10, and the default is none of them. */
+uint64_t bench_begin(void);
+
+/* Whether the arguments name that part of a benchmark, or name none. */
+bool part_wanted(int argc, char **argv, const char *part);
 
 /* Wall-clock time since some fixed moment. */
 double now_ms(void);

@@ -58,8 +58,9 @@ INLINE struct cell first_cell(struct cells cells, enum colour colour)
 {
     const unsigned half = !plane_any(cells.half[0]);
     const plane_words words = (plane_words)(half ? cells.half[1] : cells.half[0]);
-    const unsigned word = (unsigned)__builtin_ctz((words[0] != 0) | (words[1] != 0) << 1 |
-                                                  (words[2] != 0) << 2 | 1 << 3);
+    const unsigned filled =
+        (unsigned)((words[0] != 0) | (words[1] != 0) << 1 | (words[2] != 0) << 2);
+    const unsigned word = (unsigned)__builtin_ctz(filled | 1U << 3);
     const unsigned bit = word * 64 + (unsigned)__builtin_ctzll(words[word]);
     return (struct cell){bit / 16 * 2 + half, bit % 16 * 2 + (half ^ colour)};
 }

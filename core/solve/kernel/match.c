@@ -111,14 +111,13 @@ static bool play_round(const struct window *window, enum colour near, uint64_t f
         .credit = CREDIT_PER_FLOOD_VISIT * flood_visits,
     };
     const uint32_t size = window_size(window);
-    const uint32_t stride = (uint32_t)(SCATTER % size);
     bool finished = true;
-    for (uint32_t turn = 0, place = 0; turn < size && finished; turn++) {
+    for (uint32_t turn = 0; turn < size && finished; turn++) {
+        const uint32_t place = (uint32_t)(turn * SCATTER % size);
         const uint32_t index =
             window_row(window, place / window->columns) + place % window->columns;
         while (finished && has_roots(window->mosaic, index, near))
             finished = search_from(&round, index) != OUTCOME_GAVE_UP;
-        place = place + stride < size ? place + stride : place + stride - size;
     }
     count_paths(&round);
     return finished;

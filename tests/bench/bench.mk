@@ -1,0 +1,25 @@
+# make bench runs every benchmark, one after the other. For bench-solver and bench-command,
+# PARTS='a b' picks parts and SEED=n draws other boards; docs/performance.md lists them.
+PACKAGES_bench-solver := libsuitesparse-dev libigraph-dev
+PACKAGES_bench = $(PACKAGES_bench-solver) $(PACKAGES_bench-daemon)
+
+.PHONY: bench bench-solver bench-command
+bench: | packages
+	@set -e; for part in solver command formats daemon; do $(MAKE) --no-print-directory bench-$$part; done
+
+bench-solver: $(BUILD)/tests/bench/solver
+	@$< $(PARTS)
+
+# On tmpfs, so that no disk is timed.
+bench-command: $(BUILD)/tests/bench/command $(BUILD)/dominod
+	@set -e; folder=$$(mktemp -d -p /dev/shm); trap 'rm -r "$$folder"' EXIT; cd "$$folder"; \
+	DOMINOD=$(abspath $(BUILD))/dominod $(abspath $<) $(PARTS)
+
+PEER_CPPFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags igraph))
+$(BUILD)/tests/bench/peers.o tidy/tests/bench/peers.c: ALL_CPPFLAGS += $(PEER_CPPFLAGS)
+$(BUILD)/tests/bench/solver: $(BUILD)/tests/bench/peers.o
+$(BUILD)/tests/bench/solver: LDLIBS += -lbtf -ligraph
+
+$(addprefix $(BUILD)/tests/bench/,solver command): %: %.o $(BUILD)/tests/bench/measure.o \
+		$(BUILD)/libsupport.a $(BUILD)/libdominod.a
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS)
