@@ -1,8 +1,9 @@
 /* The first matching, which is laid row by row, straight on the bitmaps.
  *
  * Each run of open cells is paired from its left end, and a cell that is left over takes the cell
- * below it. An odd cell thus travels down and along the rows at no cost until it meets another or
- * gets stuck, so a board with few holes comes out nearly tiled, whatever its outline. */
+ * in the next row. An odd cell thus travels along and across the rows at no cost until it meets
+ * another or gets stuck, so a board with few holes comes out nearly tiled, whatever its outline.
+ * What gets stuck depends on the direction, so both are tried. */
 #ifndef CORE_SOLVE_ROWS_H
 #define CORE_SOLVE_ROWS_H
 

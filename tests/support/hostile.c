@@ -133,10 +133,15 @@ static struct sketch aztec_dilute(struct arena *arena, uint32_t side, struct ran
     return sketch;
 }
 
-/* Two rows, so that tiles are nearly empty, with a hole at each end; 2 x 1,000,000 at most. */
+static uint32_t strip_length(uint32_t side)
+{
+    return side < 1000 ? side * side : 1000000;
+}
+
+/* Two rows, so that tiles are nearly empty, with a hole at each end. */
 static struct sketch strip(struct arena *arena, uint32_t side, struct random *random)
 {
-    const uint32_t length = side < 1000 ? side * side : 1000000;
+    const uint32_t length = strip_length(side);
     struct sketch sketch = sketch_free(arena, 2, length);
     sketch_punch(&sketch, (struct area){0, 0, 2, side}, BLACK, 1, random);
     sketch_punch(&sketch, (struct area){0, length - side, 2, side}, WHITE, 1, random);
@@ -147,6 +152,12 @@ static struct sketch strip_turned(struct arena *arena, uint32_t side, struct ran
 {
     const struct sketch flat = strip(arena, side, random);
     return sketch_turned(arena, &flat);
+}
+
+/* The same with holes all along, so that nearly empty tiles get every stage of the solver. */
+static struct sketch strip_dilute(struct arena *arena, uint32_t side, struct random *random)
+{
+    return draw_dilute(arena, 2, strip_length(side), 1, random);
 }
 
 const struct family hostile_families[] = {
@@ -163,5 +174,6 @@ const struct family hostile_families[] = {
     {"disc", disc},
     {"strip", strip},
     {"strip-turned", strip_turned},
+    {"strip-dilute", strip_dilute},
     {NULL, NULL},
 };
