@@ -4,6 +4,10 @@
 #include "core/read/chunk.h"
 #include "core/read/decimal.h"
 
+enum {
+    MAX_ROW_BYTES = 64 * BOARD_MAX_SIDE /* a longer line is too wide, and is not looked into */
+};
+
 /* Whether a line is ASCII without separators, so that each byte can be a cell. */
 static bool is_plain(struct bytes line)
 {
@@ -73,6 +77,8 @@ uint64_t row_width(struct bytes line, enum separator separator)
 
 struct row_shape row_shape_of(const struct alphabet *alphabet, struct bytes line)
 {
+    if (line.size > MAX_ROW_BYTES)
+        return (struct row_shape){RUN_TOGETHER, line.size};
     if (is_plain(line) && !is_one_field(alphabet, line))
         return (struct row_shape){RUN_TOGETHER, line.size};
     const enum separator separator = separator_of(alphabet, line);

@@ -1,5 +1,6 @@
 #include "core/read/detect.h"
 
+#include "core/board.h"
 #include "core/read/decimal.h"
 #include "core/read/looks.h"
 #include "core/read/signature.h"
@@ -9,6 +10,8 @@ static uint64_t count_binary_cells(struct bytes line)
 {
     const struct alphabet ones = alphabet_from("1");
     const struct row_shape shape = row_shape_of(&ones, trim_separators(line));
+    if (shape.width > BOARD_MAX_SIDE)
+        return 0;
     struct cells cells = cells_of(trim_separators(line), shape.separator);
     uint64_t value;
     for (struct bytes symbol; cells_next(&cells, &symbol);)
@@ -17,7 +20,7 @@ static uint64_t count_binary_cells(struct bytes line)
     return shape.width;
 }
 
-/* Whether the lines from here on are rectangles of zeros and ones. A few hundred settle it. */
+/* Whether the lines from here on are rectangles of zeros and ones. The first 64 KiB settle it. */
 static bool is_binary_grid(struct text text)
 {
     const uint8_t *const start = text.at;

@@ -4,6 +4,7 @@
 
 #include "core/board.h"
 #include "core/read/chunk.h"
+#include "core/read/decimal.h"
 
 /* Rows whose cells are one byte each, a chunk at a time. These give up on anything unusual. */
 
@@ -83,36 +84,32 @@ static enum status refuse_default_symbol(const struct text *text, struct bytes l
                       "the field in column %" PRIu64 " is empty; if empty fields are free cells, "
                       "add the line \"free = blank\", and if they are holes, one like \"free = .\"",
                       column);
-    const struct bytes example = count_byte(line, '.') > 0 && symbol.size < 3
-                                     ? (struct bytes){(const uint8_t *)".", 1}
-                                     : symbol;
+    const bool has_dots = count_byte(line, '.') > 0 && !is_number(symbol);
     return refuse(text, line.data, fault,
                   "unknown symbol \"%s\"%s in column %" PRIu64 ": \".\" is free, and \"#\" and "
                   "\"x\" are holes; for other symbols, name the free one in a line such as "
                   "\"free = %s\"",
                   show(symbol).text, name_unusual_character(symbol).text, column,
-                  show(example).text);
+                  has_dots ? "." : show(symbol).text);
 }
 
 static enum status refuse_symbol(const struct text *text, struct bytes line,
                                  const struct alphabet *alphabet, struct bytes symbol,
                                  uint64_t column, struct fault *fault)
 {
-    if (symbol.size == 0 && symbol.data >= line.data + trim_separators(line).size &&
-        (alphabet->kind != ALPHABET_DEFAULT || count_byte(line, '.') > 0))
+    const bool trailing = symbol.size == 0 && symbol.data >= line.data + trim_separators(line).size;
+    if (trailing && (alphabet->kind != ALPHABET_DEFAULT || count_byte(line, '.') > 0))
         return refuse(text, line.data, fault,
-                      "the row ends in an empty field, in column %" PRIu64
-                      ", which would be a third symbol; "
+                      "the row ends in an empty field, a third symbol, in column %" PRIu64 "; "
                       "remove the separators at the end of the line, or fill in the cells",
                       column);
-    if (!alphabet_allows_hole(alphabet, symbol) && alphabet->kind != ALPHABET_DEFAULT)
-        return refuse(
-            text, line.data, fault,
-            "\"%s\"%s in column %" PRIu64 " is not one cell; let all cells run together, "
-            "or put the same separator between all of them, or remove this line if it is a title",
-            show(symbol).text, name_unusual_character(symbol).text, column);
     if (alphabet->kind == ALPHABET_DEFAULT)
         return refuse_default_symbol(text, line, symbol, column, fault);
+    if (!alphabet_allows_hole(alphabet, symbol))
+        return refuse(text, line.data, fault,
+                      "\"%s\"%s in column %" PRIu64 " is not one cell; put the same separator "
+                      "between all cells or between none, or remove the line if it is a title",
+                      show(symbol).text, name_unusual_character(symbol).text, column);
     return refuse(text, line.data, fault,
                   "a third symbol, \"%s\"%s, in column %" PRIu64 ": free is set to \"%s\", and "
                   "\"%s\"%s on line %" PRIu64 " was taken for the hole",
