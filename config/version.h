@@ -1,4 +1,4 @@
-/* The release number. The Makefile and the packaging read it from here. */
+/* The release number. A test holds the changelogs to it. */
 #ifndef CONFIG_VERSION_H
 #define CONFIG_VERSION_H
 

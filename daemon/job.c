@@ -155,7 +155,9 @@ enum job_outcome job_run(struct job *job, struct worker *worker)
 {
     job->result = (struct job_result){0};
     struct run run = {.job = job, .deadline_ns = UINT64_MAX};
-    if (!input_examine(&run.input, job->fd))
+    if (job->status)
+        run.input = (struct input){.fd = job->fd, .status = *job->status, .watched = true};
+    else if (!input_examine(&run.input, job->fd))
         return job->result.outcome = conclude_load(&run, LOAD_FAILED);
     job->result.file_size = (uint64_t)run.input.status.st_size;
 
@@ -165,8 +167,8 @@ enum job_outcome job_run(struct job *job, struct worker *worker)
     struct attempt end = attempt(&run, worker, true);
     if (end.status == STATUS_NO_MEMORY || (end.load == LOAD_NO_MEMORY && !alone))
         end = attempt_alone(&run, worker, alone);
+    job->progress.started_ns = 0; /* first: the next job may crash, and this one is not to blame */
     worker_leave(worker);
-    job->progress.started_ns = 0;
     job->result.outcome =
         end.load == LOAD_DONE ? conclude(&run, end.status) : conclude_load(&run, end.load);
     return job->result.outcome;

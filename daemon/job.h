@@ -6,6 +6,7 @@
 #define DAEMON_JOB_H
 
 #include <stdatomic.h>
+#include <sys/stat.h>
 
 #include "config/settings.h"
 #include "core/bytes.h"
@@ -81,6 +82,10 @@ struct job {
     bool name_in_text; /* text blocks name the file */
     bool alone;        /* no other job runs at the same time */
     bool timed;
+
+    /* Optional, and spares system calls: `fd` is a regular file at offset 0, this is its status,
+     * and the caller itself looks for changes afterwards. */
+    const struct stat *status;
 
     /* The job's part. */
     struct board_options options; /* in force for this file; set before the first output */

@@ -54,7 +54,8 @@ static enum load_outcome load_regular(struct input *input, uint64_t limit, const
                                       struct arena *arena)
 {
     const struct stat *const before = &input->status;
-    struct copy copy = {.fd = input->fd, .offset = lseek(input->fd, 0, SEEK_CUR), .host = host};
+    struct copy copy = {.fd = input->fd, .host = host};
+    copy.offset = input->watched ? 0 : lseek(input->fd, 0, SEEK_CUR);
     copy.size = copy.offset < before->st_size ? (size_t)(before->st_size - copy.offset) : 0;
     if (copy.size > limit)
         return LOAD_TOO_LARGE;
@@ -65,8 +66,8 @@ static enum load_outcome load_regular(struct input *input, uint64_t limit, const
     if (host_cancelled(host))
         return LOAD_CANCELLED;
 
-    struct stat after;
-    input->error = fstat(input->fd, &after) == 0 ? copy.error : errno;
+    struct stat after = *before;
+    input->error = input->watched || fstat(input->fd, &after) == 0 ? copy.error : errno;
     if (input->error != 0)
         return LOAD_FAILED;
     if (copy.fell_short || after.st_size != before->st_size ||

@@ -19,6 +19,7 @@ enum load_outcome {
 struct input {
     int fd;
     struct stat status;
+    bool watched; /* by its owner, who also vouches that it stands at offset 0 */
     int error;
     struct bytes bytes;
 };

@@ -173,6 +173,8 @@ static void long_work_shows_progress_on_a_terminal_only(void **state)
     (void)state;
     write_file("long", repeated("2000 2000 0\n", 500000));
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+    if (terminal < 0)
+        skip(); /* a chroot may have no terminals */
     assert_int_equal(unlockpt(terminal), 0);
     const struct process quiet =
         process_start((struct launch){.arguments = WORDS("solve", "--workers=1", "long")});
