@@ -14,4 +14,9 @@
  * Stops early if the host cancels. */
 bool lay_rows(const struct board *board, const struct host *host, uint64_t *right, uint64_t *down);
 
+/* The same, but it only pairs each even column with the next. That leaves more work, and ends in a
+ * tiling that leans only where the board forces it to: an Aztec diamond shows its four frozen
+ * corners, which lay_rows() would fill with level dominoes. */
+bool lay_columns(const struct board *board, uint64_t *right, uint64_t *down);
+
 #endif

@@ -152,7 +152,8 @@ enum status solve_board(const struct board *board, const struct solve_options *o
     if (!mosaic->tiles || !right || !down)
         return STATUS_NO_MEMORY;
     const struct tiling first = {right, down};
-    if (lay_rows(board, host, right, down)) {
+    if (options->for_picture ? lay_columns(board, right, down)
+                             : lay_rows(board, host, right, down)) {
         *proof = (struct proof){.tileable = true, .tiling = first};
         return STATUS_OK;
     }

@@ -24,12 +24,13 @@ enum isa isa_best(void);
 
 struct solve_options {
     enum goal goal;
-    enum isa isa; /* one that is supported */
+    enum isa isa;     /* one that is supported */
+    bool for_picture; /* take longer over a tiling that shows what the board forces */
 };
 
 /* Decides whether `board` can be tiled. `proof` points into `arena` and lives until it is rewound.
- * It depends on the board and the goal alone, not on the host's threads. Only the calling thread
- * allocates. A NO is a result: the failures are STATUS_NO_MEMORY and STATUS_CANCELLED. */
+ * It depends on the board, `goal` and `for_picture`, not on the host's threads. Only the calling
+ * thread allocates. A NO is a result: the failures are STATUS_NO_MEMORY and STATUS_CANCELLED. */
 enum status solve_board(const struct board *board, const struct solve_options *options,
                         const struct host *host, struct arena *arena, struct proof *proof);
 

@@ -59,7 +59,8 @@ static enum status answer_board(struct lane *lane, struct batch *batch,
                                 struct verdict_writer *writer)
 {
     const struct job *const job = lane->run->job;
-    const struct solve_options options = {job->options.goal, job->isa};
+    const struct solve_options options = {job->options.goal, job->isa,
+                                          job->options.picture != PICTURE_NONE};
     struct proof proof;
     struct tally tally;
     const struct verdict verdict = {batch->boards_before + batch->receipt.boards + 1,

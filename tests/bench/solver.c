@@ -34,7 +34,7 @@ struct timing {
 static struct timing time_solver(struct bench *bench, const struct board *boards, size_t count,
                                  enum isa isa)
 {
-    const struct solve_options options = {GOAL_MAXIMUM, isa};
+    const struct solve_options options = {.goal = GOAL_MAXIMUM, .isa = isa};
     struct timing timing = {0};
     double times[RUNS] = {0};
     for (size_t run = 0; run < RUNS; run++) {

@@ -51,8 +51,14 @@ struct result result_checked(struct result result)
 
 struct result result_solved(struct arena *arena, struct board board, enum goal goal)
 {
+    return result_solved_with(arena, board,
+                              (struct solve_options){.goal = goal, .isa = isa_best()});
+}
+
+struct result result_solved_with(struct arena *arena, struct board board,
+                                 struct solve_options options)
+{
     struct result result = {.board = board};
-    const struct solve_options options = {.goal = goal, .isa = isa_best()};
     insist(solve_board(&board, &options, NULL, arena, &result.proof) == STATUS_OK);
     result.board.read_as = "poj, col row";
     return result_checked(result);

@@ -3,6 +3,7 @@
 #ifndef TESTS_SUPPORT_RESULTS_H
 #define TESTS_SUPPORT_RESULTS_H
 
+#include "core/solve/solve.h"
 #include "core/write/write.h"
 #include "tests/support/random.h"
 
@@ -19,6 +20,8 @@ struct result result_drawn(struct arena *arena, const char *tiling, const char *
 /* With its tally. */
 struct result result_checked(struct result result);
 struct result result_solved(struct arena *arena, struct board board, enum goal goal);
+struct result result_solved_with(struct arena *arena, struct board board,
+                                 struct solve_options options);
 
 /* A solved board of at most that size, of any of the three kinds of proof. */
 struct result result_random(struct arena *arena, uint32_t max_rows, uint32_t max_columns,

@@ -109,10 +109,9 @@ static struct result stirred_diamond(struct arena *arena, uint32_t side, uint32_
         (struct result){.board = board.board, .proof = {true, {right.cells, down.cells}, {0}}});
 }
 
-static void aztec_diamond_shows_four_frozen_corners(void **state)
+static void assert_four_frozen_corners(struct arena *arena, struct result diamond)
 {
-    struct result diamond = stirred_diamond(*state, 32, 1000000);
-    struct image image = picture_of(*state, &diamond);
+    struct image image = picture_of(arena, &diamond);
     const struct board *board = &diamond.board;
     for (uint32_t depth = 0; depth < 2; depth++) {
         for (uint32_t along = 15 - depth; along <= 16 + depth; along++) {
@@ -126,6 +125,14 @@ static void aztec_diamond_shows_four_frozen_corners(void **state)
                 assert_int_equal(corners[facing], packed(domino_colour(&diamond.proof, facing)));
         }
     }
+}
+
+static void aztec_diamond_shows_four_frozen_corners(void **state)
+{
+    const struct result stirred = stirred_diamond(*state, 32, 1000000);
+    const struct solve_options options = {.isa = isa_best(), .for_picture = true};
+    assert_four_frozen_corners(*state, stirred);
+    assert_four_frozen_corners(*state, result_solved_with(*state, stirred.board, options));
 }
 
 static void overview_colours_dominoes_as_tiles_do(void **state)

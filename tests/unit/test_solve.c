@@ -91,7 +91,10 @@ static void boards_across_tile_borders_agree_with_dinic(void **state)
     for (unsigned round = sanitized() ? 300 : 3000; round > 0; round--) {
         arena_rewind(arena, 0);
         const struct board board = random_board(arena, &random);
-        assert_both_goals(arena, board, dinic_dominoes(&board, arena));
+        const uint64_t dominoes = dinic_dominoes(&board, arena);
+        assert_both_goals(arena, board, dominoes);
+        const struct solve_options options = {GOAL_MAXIMUM, isa_best(), .for_picture = true};
+        assert_int_equal(result_solved_with(arena, board, options).tally.dominoes, dominoes);
     }
 }
 
