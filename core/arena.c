@@ -105,7 +105,9 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
     const size_t start = round_up(arena->used, ARENA_ALIGNMENT);
     size_t total;
-    if (__builtin_mul_overflow(count, size, &total) || total > arena->reserved - start)
+    arena->outgrown =
+        __builtin_mul_overflow(count, size, &total) || total > arena->reserved - start;
+    if (arena->outgrown)
         return NULL;
     if (start + total > arena->committed && !commit_up_to(arena, start + total))
         return NULL;

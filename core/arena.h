@@ -26,6 +26,7 @@ struct arena {
     size_t dirty;     /* all bytes past this are still zero */
     size_t reserved;
     struct arena_budget *budget;
+    bool outgrown; /* the last allocation failed, and would have with any budget */
 };
 
 /* Reserves address space for `capacity` bytes and commits none. `budget` may be NULL.
@@ -34,7 +35,7 @@ bool arena_open(struct arena *arena, size_t capacity, struct arena_budget *budge
 void arena_close(struct arena *arena);
 
 /* Room for `count` items of `size` bytes, or NULL when the capacity, the budget or the system
- * cannot give it. A failure leaves the arena as it was. */
+ * cannot give it. A failure takes nothing. */
 void *arena_alloc(struct arena *arena, size_t count, size_t size);
 void *arena_alloc_zeroed(struct arena *arena, size_t count, size_t size);
 

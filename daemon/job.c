@@ -119,6 +119,7 @@ static struct attempt attempt(struct run *run, struct worker *worker, bool with_
     const enum load_outcome load = input->bytes.data ? LOAD_DONE
                                                      : input_load(input, job->settings->max_file,
                                                                   &lane.host, worker_arena(worker));
+    run->outgrown = worker_arena(worker)->outgrown;
     if (load != LOAD_DONE)
         return (struct attempt){.load = load};
     if (!input_is_regular(input))
@@ -165,7 +166,8 @@ enum job_outcome job_run(struct job *job, struct worker *worker)
     const bool alone = job->alone || !input_is_regular(&run.input);
     worker_enter(worker, alone);
     struct attempt end = attempt(&run, worker, true);
-    if (end.status == STATUS_NO_MEMORY || (end.load == LOAD_NO_MEMORY && !alone))
+    /* To run alone holds up all other jobs, so it is not tried where it cannot help. */
+    if (!run.outgrown && (end.status == STATUS_NO_MEMORY || (end.load == LOAD_NO_MEMORY && !alone)))
         end = attempt_alone(&run, worker, alone);
     job->progress.started_ns = 0; /* first: the next job may crash, and this one is not to blame */
     worker_leave(worker);

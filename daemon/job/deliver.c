@@ -108,6 +108,7 @@ static void book(struct lane *lane, const struct receipt *receipt, enum status s
         job->progress.percent = (unsigned)(100 * receipt->end_offset / run->input.bytes.size);
     } else if (run->status == STATUS_OK) {
         run->status = status;
+        run->outgrown = worker_arena(lane->worker)->outgrown;
         run->stopped = true;
         if (fault && (status == STATUS_BAD_INPUT || status == STATUS_BAD_PROOF)) {
             job->result.fault = *fault;

@@ -48,6 +48,7 @@ struct run {
 
     struct turnstile delivering; /* also guards the job's result */
     enum status status;
+    bool outgrown; /* for STATUS_NO_MEMORY: all the memory would not do either */
     uint64_t board_at_fault;
     uint64_t output_size;   /* pictures included */
     uint64_t verdict_size;  /* how far this attempt has come */

@@ -107,6 +107,20 @@ static void only_a_file_that_cannot_fit_alone_is_refused(void **state)
     assert_string_equal(ended.out, "YES\nYES\n");
 }
 
+static void a_hopeless_file_is_refused_without_waiting_for_the_others(void **state)
+{
+    (void)state;
+    write_file("long", repeated("1000 1000 0\n", 500000));
+    write_file("delay", repeated("1000 1000 0\n", 20));
+    write_file("huge", "30000 30000 0\n");
+    const struct process solve = process_start(
+        (struct launch){.arguments = WORDS("solve", "--memory=32M", "--workers=2", "--output=judge",
+                                           "--outbox=out", "long", "delay", "huge")});
+    wait_until(exists("out/huge.verdict"));
+    assert_false(exists("out/long.verdict"));
+    assert_true(process_running(solve));
+}
+
 struct memory_use {
     size_t peak;
     size_t afterwards;
@@ -160,6 +174,7 @@ int main(void)
         scratch_test(waiting_for_a_pipe_is_not_counted),
         scratch_test(boards_that_fit_only_alone_are_all_answered_in_order),
         scratch_test(only_a_file_that_cannot_fit_alone_is_refused),
+        scratch_test(a_hopeless_file_is_refused_without_waiting_for_the_others),
         scratch_test(resident_memory_keeps_to_the_budget_and_comes_back),
         scratch_test(a_limit_on_addresses_is_respected),
     };
