@@ -57,8 +57,7 @@ static enum separator separator_of(const struct alphabet *alphabet, struct bytes
 
     /* Tabs around one cell or none are empty fields, and around a run of cells they are padding. */
     const bool field = is_one_field(alphabet, content);
-    const bool one_cell = field || (content.size > 0 && character_size(content) == content.size);
-    if ((content.size == 0 || (one_cell && alphabet->kind != ALPHABET_DEFAULT)) && has(line, TABS))
+    if ((field || content.size == 0 || character_size(content) == content.size) && has(line, TABS))
         return TABS;
     return field ? SPACES : RUN_TOGETHER;
 }

@@ -78,10 +78,9 @@ static enum status check_hashes(const struct board_reader *reader, const struct 
     if (4 * hashes <= cells)
         return STATUS_OK;
     return refuse(&reader->text, block->first_row.data, fault,
-                  "over a quarter of the cells are \"#\" (%" PRIu64 " of %" PRIu64
-                  "), so \"#\" may "
-                  "draw the shape or the holes; add the line \"free = #\" if it is the shape, or "
-                  "\"free = .\" if it is the holes",
+                  "over a quarter of the cells are \"#\" (%" PRIu64 " of %" PRIu64 "), so "
+                  "\"#\" may draw the shape or the holes; add the line \"free = #\" if it is the "
+                  "shape, or \"free = .\" if it is the holes",
                   hashes, cells);
 }
 

@@ -187,7 +187,8 @@ enum status skip_preamble(struct text *text, const struct alphabet *alphabet, bo
         if (kind == TOP_EMPTY)
             continue;
         if (kind == TOP_BOARD) {
-            if (looks_like_numbers(line) && (list || count_words(line) > 2))
+            if (alphabet->kind == ALPHABET_DEFAULT && looks_like_numbers(line) &&
+                (list || count_words(line) > 2))
                 *text = past_banners;
             return STATUS_OK;
         }

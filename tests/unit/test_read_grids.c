@@ -31,6 +31,8 @@ static void other_alphabets_are_refused_with_the_line_to_add(void **state)
     assert_refused("oo@\nooo\n", 1, "\"free = o\"", DEFAULTS);
     assert_refused("...\n.*.\n", 2, "unknown symbol \"*\" in column 2", DEFAULTS);
     assert_refused("...\n.*.\n", 2, "\"free = .\"", DEFAULTS);
+    assert_refused("x\t\t\n\t\t\n\t\t\n", 1, "\"free = blank\"", DEFAULTS);
+    assert_refused("\t\t\n\tx\t\n\t\t\n", 1, "\"free = blank\"", DEFAULTS);
     assert_refused("x,,\n,,x\n", 1, "\"free = blank\"", DEFAULTS);
     assert_refused("....\n\u2026.\n", 2, "U+2026", DEFAULTS);
     assert_refused("ooo\nooo\n\n..\n..\n", 1, "\"free = o\"", DEFAULTS);
@@ -54,6 +56,7 @@ static void free_allows_one_other_symbol(void **state)
     (void)state;
     assert_reads("o@\nOo\n", ".#/..", .free = "o");
     assert_reads("@@\n@@\n\n@o\noo\n", "##/## | #./..", .free = "\"O\"");
+    assert_reads("# # #\n0 0 #\n", ".../##.", .free = "#");
     assert_reads("@@@", "###", .free = "o");
     assert_reads("\u25a1\u25a0\n\u25a1\u25a1\n", ".#/..", .free = "\u25a1");
     assert_reads("\u2b1c\ufe0f\u2b1b\n\u2b1c\u2b1c\ufe0f\n", ".#/..", .free = "\u2b1c");
