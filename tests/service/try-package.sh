@@ -169,7 +169,7 @@ reload_applies_new_settings_in_the_same_process() {
 reload_fails_on_bad_settings_and_the_old_ones_stay() {
     echo 'gaol = decide' >>$ini
     fails systemctl reload dominod
-    eventually journal_has info gaol
+    eventually journal_has err gaol
     drop counted-again
     verdict_starts counted-again 5
 }
