@@ -6,12 +6,14 @@
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/queue.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include "daemon/spool/crash.h"
 
 enum {
-    MIN_ATTEMPTS = 384, /* each may hold a descriptor, and the usual limit is 1,024 */
+    ATTEMPTS = 384,
+    OTHER_DESCRIPTORS = 40,
     BATCH = 64,
     BATCH_PATIENCE_MS = 10,
     GROUP_SIZE = 64,
@@ -66,6 +68,15 @@ static void free_crew(struct crew *crew)
     free(crew);
 }
 
+/* An attempt holds its verdict open until it is synced, and a running one two files more. */
+static size_t capacity_for(size_t workers)
+{
+    size_t limit = (size_t)sysconf(_SC_OPEN_MAX);
+    size_t taken = OTHER_DESCRIPTORS + 2 * workers;
+    size_t affordable = limit > taken + workers ? limit - taken : workers;
+    return MIN(affordable, MAX(ATTEMPTS, 2 * workers));
+}
+
 struct crew *crew_open(uv_loop_t *loop, const struct settings *settings, enum isa isa)
 {
     struct crew *crew = calloc(1, sizeof *crew);
@@ -73,7 +84,7 @@ struct crew *crew_open(uv_loop_t *loop, const struct settings *settings, enum is
         return NULL;
     crew->isa = isa;
     crew->workers = settings->workers;
-    crew->capacity = MAX(MIN_ATTEMPTS, 2 * crew->workers);
+    crew->capacity = capacity_for(crew->workers);
     crew->attempts = calloc(crew->capacity, sizeof *crew->attempts);
     crew->errands = calloc(crew->capacity, sizeof *crew->errands);
     if (crew->attempts && crew->errands)

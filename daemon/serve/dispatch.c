@@ -8,8 +8,8 @@
 #include "daemon/serve/log.h"
 
 enum {
-    FIRST_RETRY_MS = 50,
-    RETRY_DOUBLINGS = 6,
+    FIRST_RETRY_MS = 10,
+    RETRY_DOUBLINGS = 8,
     MAX_TRIAL_INTERVAL_MS = 1000,
 };
 
@@ -65,6 +65,7 @@ static void on_attempt(void *context, const struct attempt *attempt)
 {
     struct server *server = context;
     struct entry *entry = entry_of(attempt->drop);
+    server->pictures |= attempt->job.options.picture != PICTURE_NONE;
     if (attempt->published)
         report_verdict(server->report, attempt);
 
@@ -110,9 +111,14 @@ void dispatch_collect(struct server *server)
 static void start_next(struct server *server)
 {
     struct entry *entry = queue_take(&server->queue);
-    enum hint hint = entry->hint;
+    if (entry->reloads != server->reloads && entry->drop.stage == DROP_IN_INBOX &&
+        spool_ignores(server->settings, entry->drop.name.text)) {
+        intake_release(server, entry);
+        return;
+    }
 
     /* That a file arrived whole says nothing of the next one of its name. */
+    enum hint hint = entry->hint;
     if (hint == HINT_RENAMED && entry->drop.stage == DROP_IN_INBOX)
         entry->hint = HINT_NONE;
     entry->on_trial = server->pause.on;

@@ -30,7 +30,9 @@ static enum arrival move_aside(const struct server *server, const char *name)
  * after its answer, so a verdict is an earlier one only if the inbox has a file again. */
 static enum arrival make_way(const struct server *server, const char *name)
 {
-    if (!outbox_holds(&server->spool->outbox, name))
+    const struct outbox *outbox = &server->spool->outbox;
+    if (!outbox_has_verdict(outbox, name) &&
+        !(server->pictures && outbox_has_pictures(outbox, name)))
         return ARRIVAL_CLEAR;
     struct stat status;
     if (fstatat(server->spool->fd[SPOOL_INBOX], name, &status, AT_SYMLINK_NOFOLLOW) != 0)
@@ -45,6 +47,7 @@ static struct entry *admit(struct server *server, const char *name)
     if (arrival == ARRIVAL_GONE)
         return NULL;
     struct entry *entry = queue_add(&server->queue, name);
+    entry->reloads = server->reloads;
     entry->drop.earlier_verdict = arrival == ARRIVAL_BLOCKED;
     return entry;
 }
@@ -77,7 +80,8 @@ void intake_release(struct server *server, struct entry *entry)
     if (past.successor_in_work) {
         server->scan.redo_work = true;
         intake_want_scan(server, server->now_ms);
-    } else if (atomic_load(&past.drop.name_seen_again)) {
+    } else if (atomic_load(&past.drop.name_seen_again) &&
+               !spool_ignores(server->settings, past.drop.name.text)) {
         entry = admit(server, past.drop.name.text);
         if (entry) {
             entry->hint = past.hint;
@@ -107,7 +111,8 @@ static struct entry *admit_by_event(struct server *server, enum watch_event even
 {
     if (server->once || spool_ignores(server->settings, name))
         return NULL;
-    if (server->queue.size < QUEUE_CROWDED && !server->scan.redo_work)
+    size_t limit = event == WATCH_RENAMED_IN ? QUEUE_FOR_SCANS : QUEUE_CROWDED;
+    if (server->queue.size < limit && !server->scan.redo_work)
         return admit(server, name);
 
     if (event == WATCH_CREATED || event == WATCH_RENAMED_IN)
@@ -237,7 +242,9 @@ uint64_t intake_scan(struct server *server)
     if (scan->failing && !scan->pass && server->now_ms < scan->due_ms)
         return scan->due_ms;
 
-    if (scan->redo_work && server->queue.size < QUEUE_CROWDED)
+    if (scan->redo_work && server->queue.size >= QUEUE_FOR_SCANS)
+        return NEVER;
+    if (scan->redo_work)
         redo_work(server);
     if (scan->redo_work)
         return scan->failing ? scan->due_ms : NEVER;

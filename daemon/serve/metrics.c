@@ -2,8 +2,9 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "daemon/spool/files.h"
 #include "daemon/spool/spool.h"
@@ -58,6 +59,18 @@ uint64_t metrics_count_backlog(const struct settings *settings)
     return count;
 }
 
+/* libuv has this too, but it closes the file behind the back of ThreadSanitizer. */
+static uint64_t resident_memory(void)
+{
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file)
+        return 0;
+    char line[128];
+    const char *pages = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    (void)fclose(file);
+    return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
 static void describe(FILE *out, const char *name, const char *type, const char *help)
 {
     fprintf(out, "# HELP dominod_%s %s\n# TYPE dominod_%s %s\n", name, help, name, type);
@@ -101,10 +114,7 @@ static void print_metrics(FILE *out, const struct metrics *metrics, const struct
     print_gauge(out, "busy_workers", metrics->busy_workers, "Solver threads at work.");
     print_gauge(out, "memory_bytes", metrics->memory, "Memory that jobs hold.");
     print_gauge(out, "memory_limit_bytes", settings->memory, "Memory that jobs may hold.");
-
-    size_t resident;
-    if (uv_resident_set_memory(&resident) == 0)
-        print_gauge(out, "resident_memory_bytes", resident, "Resident memory of the process.");
+    print_gauge(out, "resident_memory_bytes", resident_memory(), "Of the whole process.");
 }
 
 bool metrics_write(const struct metrics *metrics, const struct settings *settings)

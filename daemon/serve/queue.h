@@ -11,9 +11,10 @@
 enum {
     QUEUE_CAPACITY = 4096,
 
-    /* Past this, neither events nor files that are not ready get room. The rest is for the scan,
-     * which therefore always gets on. */
-    QUEUE_CROWDED = 3072,
+    /* Room is rationed, so that no kind of file can keep the others out. Past the first size, files
+     * that are not ready get none. Past the second, only a scan gets any. */
+    QUEUE_CROWDED = 2560,
+    QUEUE_FOR_SCANS = 3584,
 };
 
 #define NEVER UINT64_MAX
@@ -29,6 +30,7 @@ struct entry {
     enum hint hint;
     unsigned faults; /* attempts that failed */
     bool fault_reported;
+    unsigned reloads;       /* of the settings, before its name was last held against `ignore` */
     bool on_trial;          /* its attempt began during a pause */
     bool scanned;           /* it is ready, and a scan found it */
     bool successor_in_work; /* a later claim of the name is waiting there */

@@ -51,6 +51,7 @@ static void succeed(struct server *server, struct spool *successor, enum spool_p
     log_line(LEVEL_WARNING, "\"%s\" was deleted or replaced; going on with the new one",
              quote_string(path, sizeof path, old->path[displaced].text));
     server->spool = successor;
+    server->pictures = true;
     crew_recall(server->crew);
     recovery_leave_spool(server, old);
     intake_begin(server);

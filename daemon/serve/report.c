@@ -172,7 +172,7 @@ void report_tick(struct report *report, const struct crew *crew, const struct se
 void report_close(struct report *report, const struct settings *settings)
 {
     if (settings) {
-        report->metrics.busy_workers = report->metrics.memory = 0;
+        report->metrics.busy_workers = report->metrics.memory = report->metrics.paused = 0;
         report->metrics.backlog = metrics_count_backlog(settings);
         metrics_write(&report->metrics, settings);
     }

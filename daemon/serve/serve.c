@@ -61,6 +61,7 @@ static void reload(struct daemon *daemon)
     if (settings) {
         settings_release(server->settings);
         server->settings = settings;
+        server->reloads++;
         log_line(LEVEL_NOTICE, "reloaded the settings");
         if (error.message[0])
             log_line(LEVEL_WARNING, "%s", error.message);
@@ -250,7 +251,7 @@ static void begin_serving(struct daemon *daemon)
     daemon->watchdog_ms = notify_watchdog_ms();
     daemon->watchdog_due_ms = daemon->watchdog_ms ? 0 : NEVER;
 
-    outbox_sweep(&server->spool->outbox);
+    server->pictures = outbox_sweep(&server->spool->outbox);
     intake_begin(server);
 
     char inbox[QUOTED_NAME_SIZE];

@@ -32,11 +32,13 @@ struct pause {
 
 struct server {
     const struct settings *settings; /* for new attempts */
+    unsigned reloads;
     bool once;
     bool stopping;
     uint64_t now_ms;
 
     struct spool *spool;
+    bool pictures;     /* the outbox may have some; if not, each file is spared two lookups */
     bool spool_broken; /* a folder is displaced, and its successor cannot be opened */
     uint64_t spool_check_due_ms;
 

@@ -84,7 +84,7 @@ static bool changed_since_probe(const struct attempt *attempt, const struct stat
     struct work_path path = work_path(attempt->drop->claim, attempt->drop->name.text);
     struct stat now;
     if (fstatat(attempt->spool->fd[SPOOL_WORK], path.text, &now, AT_SYMLINK_NOFOLLOW) != 0)
-        return false;
+        return errno != ENOENT;
     return !same_file(&now, probed) || now.st_size != probed->st_size ||
            now.st_mode != probed->st_mode ||
            timespec_ns(now.st_mtim) != timespec_ns(probed->st_mtim);
@@ -140,6 +140,7 @@ static enum job_outcome answer_claimed(struct attempt *attempt, const struct pro
         outcome = job_refuse(job, reason);
     } else {
         job->fd = probe->fd;
+        job->status = &probe->status;
         job->alone = attempt->drop->claim.crashes > 0;
         atomic_store_explicit(&attempt->answering, true, memory_order_release);
         outcome = job_run(job, worker);

@@ -29,9 +29,9 @@ static void publish_verdict(struct attempt *attempt)
     if (drop->stage == DROP_PUBLISHED)
         return;
 
-    /* Nobody would look for a verdict in an outbox that has been moved away. */
+    /* Nobody would look for a verdict in an outbox that was moved away during a long job. */
     int error = ESTALE;
-    if (spool_part_in_place(attempt->spool, SPOOL_OUTBOX))
+    if (spool_outbox_in_place(attempt->spool))
         error = is_superseded(attempt) ? draft_publish_aside(&attempt->draft, drop->name.text)
                                        : draft_publish(&attempt->draft, drop->name.text);
     if (error) {
@@ -78,12 +78,6 @@ static void retire_input(struct attempt *attempt)
     else
         error = work_retire(spool, drop->claim, drop->name.text,
                             drop->refused ? SPOOL_FAILED : SPOOL_DONE);
-
-    if (error == ENOENT) {
-        struct work_path path = work_path(drop->claim, drop->name.text);
-        if (!file_exists(spool->fd[SPOOL_WORK], path.text))
-            return; /* someone has removed it */
-    }
     if (error)
         attempt_fail(attempt, "retire it", error);
 }

@@ -2,15 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #include "daemon/spool/files.h"
-
-#define DRAFT_PREFIX TEMPORARY_PREFIX "%016" PRIx64 "-"
 
 /* The parts of a draft are its verdict and, from 1, its pictures. */
 enum {
@@ -46,11 +42,15 @@ static bool has_picture(const struct outbox *outbox, const char *name, unsigned 
     return file_exists(outbox->folder, picture.text);
 }
 
-bool outbox_holds(const struct outbox *outbox, const char *name)
+bool outbox_has_verdict(const struct outbox *outbox, const char *name)
 {
     struct file_name verdict = verdict_name(name, NULL);
-    return file_exists(outbox->folder, verdict.text) || has_picture(outbox, name, 1, PICTURE_PNG) ||
-           has_picture(outbox, name, 1, PICTURE_SVG);
+    return file_exists(outbox->folder, verdict.text);
+}
+
+bool outbox_has_pictures(const struct outbox *outbox, const char *name)
+{
+    return has_picture(outbox, name, 1, PICTURE_PNG) || has_picture(outbox, name, 1, PICTURE_SVG);
 }
 
 static int move_if_there(const struct outbox *outbox, struct file_name from, struct file_name to)
@@ -85,26 +85,43 @@ int outbox_move_aside(const struct outbox *outbox, const char *name)
     return error;
 }
 
-void outbox_sweep(const struct outbox *outbox)
+/* Each verdict needs its draft's name twice, and snprintf shows in the profile. */
+static char *write_hex(char *out, uint64_t number)
 {
-    struct part_name prefix;
-    snprintf(prefix.text, sizeof prefix.text, DRAFT_PREFIX, outbox->writer);
-    size_t length = strlen(prefix.text);
+    for (int shift = (63 - __builtin_clzll(number | 1)) / 4 * 4; shift >= 0; shift -= 4)
+        *out++ = "0123456789abcdef"[number >> shift & 15];
+    return out;
+}
+
+static char *write_prefix(char *out, const struct outbox *outbox)
+{
+    return stpcpy(write_hex(stpcpy(out, TEMPORARY_PREFIX), outbox->writer), "-");
+}
+
+bool outbox_sweep(const struct outbox *outbox)
+{
+    char prefix[sizeof(struct part_name)];
+    size_t length = (size_t)(write_prefix(prefix, outbox) - prefix);
 
     DIR *listing = folder_list(outbox->folder, ".");
     if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = folder_next(listing));)
-        if (strncmp(entry->d_name, prefix.text, length) == 0)
+        return true;
+    bool pictures = false;
+    for (const struct dirent *entry; (entry = folder_next(listing));) {
+        pictures = pictures || strstr(entry->d_name, ".verdict.1.");
+        if (strncmp(entry->d_name, prefix, length) == 0)
             unlinkat(outbox->folder, entry->d_name, 0);
+    }
+    pictures = pictures || errno != 0;
     closedir(listing);
+    return pictures;
 }
 
 static struct part_name part_name(const struct draft *draft, unsigned part)
 {
     struct part_name name;
-    snprintf(name.text, sizeof name.text, DRAFT_PREFIX "%" PRIx64 "-%u.tmp", draft->outbox->writer,
-             draft->number, part);
+    char *end = write_hex(write_prefix(name.text, draft->outbox), draft->number);
+    stpcpy(write_hex(stpcpy(end, "-"), part), ".tmp");
     return name;
 }
 
@@ -184,7 +201,9 @@ int draft_sync(struct draft *draft)
 
 static int publish_pictures(const struct draft *draft, const char *name)
 {
-    int error = outbox_move_aside(draft->outbox, name);
+    bool taken =
+        outbox_has_verdict(draft->outbox, name) || outbox_has_pictures(draft->outbox, name);
+    int error = taken ? outbox_move_aside(draft->outbox, name) : 0;
     for (unsigned board = 1; board <= draft->pictures && !error; board++) {
         struct file_name picture = picture_name(name, NULL, board, draft->format);
         error = publish_part(draft, board, picture);

@@ -31,15 +31,17 @@ void outbox_close(struct outbox *outbox);
 
 int outbox_sync(const struct outbox *outbox);
 
-/* Whether the input `name` has a verdict or a picture. */
-bool outbox_holds(const struct outbox *outbox, const char *name);
+/* For the input `name`. */
+bool outbox_has_verdict(const struct outbox *outbox, const char *name);
+bool outbox_has_pictures(const struct outbox *outbox, const char *name);
 
 /* Renames the verdict of `name` to NAME.verdict.~STAMP~, and its pictures to
  * NAME.verdict.~STAMP~.N.png. That there are none is no error. */
 int outbox_move_aside(const struct outbox *outbox, const char *name);
 
-/* Removes the drafts that a killed process of the same `writer` left. None may be in use. */
-void outbox_sweep(const struct outbox *outbox);
+/* Removes the drafts that a killed process of the same `writer` left. None may be in use.
+ * Returns false if it has made sure, on the way, that the folder has no pictures. */
+bool outbox_sweep(const struct outbox *outbox);
 
 struct draft {
     const struct outbox *outbox;

@@ -49,16 +49,24 @@ static enum writer find_writer(int fd)
     return errno == EAGAIN && has_true_leases(fd) ? WRITER_PRESENT : WRITER_UNKNOWN;
 }
 
-static uint64_t age_ns(const struct stat *status, struct sighting *sighting)
+static uint64_t age_ns(struct timespec time)
 {
-    uint64_t changed = timespec_ns(status->st_ctim);
     uint64_t now = clock_ns(CLOCK_REALTIME);
-    if (sighting->changed_ns != changed)
-        *sighting = (struct sighting){changed, monotonic_ns()};
+    return now > timespec_ns(time) ? now - timespec_ns(time) : 0;
+}
 
-    uint64_t by_its_clock = now > changed ? now - changed : 0;
-    uint64_t by_ours = monotonic_ns() - sighting->since_ns;
-    return MAX(by_its_clock, by_ours);
+/* For how long the file has been left alone. The ctime of one with several links says little:
+ * each claim of another link would make it wait again. */
+static uint64_t untouched_ms(const struct stat *status, struct sighting *sighting)
+{
+    bool shared = S_ISREG(status->st_mode) && status->st_nlink > 1;
+    struct timespec changed = shared ? status->st_mtim : status->st_ctim;
+    uint64_t now = monotonic_ns();
+    if (!sighting->since_ns || sighting->changed_ns != timespec_ns(changed))
+        *sighting = (struct sighting){timespec_ns(changed), now};
+
+    uint64_t by_its_clock = age_ns(changed);
+    return MAX(by_its_clock, now - sighting->since_ns) / NS_PER_MS;
 }
 
 /* How long a file must have been left alone. */
@@ -112,8 +120,8 @@ struct probe probe_file(int folder, const char *path, enum hint hint, uint64_t s
         return failed(error);
     }
 
-    probe.age_ns = age_ns(&probe.status, sighting);
-    uint64_t age_ms = probe.age_ns / NS_PER_MS;
+    probe.age_ns = age_ns(probe.status.st_ctim);
+    uint64_t age_ms = untouched_ms(&probe.status, sighting);
     uint64_t needed_ms = quiet_ms(&probe.status, writer, hint, settle_ms);
     if (writer == WRITER_PRESENT)
         probe.wait_ms = MIN(MAX(age_ms / 4, MIN_RETRY_MS), MAX_RETRY_MS);

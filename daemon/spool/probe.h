@@ -15,7 +15,7 @@ enum hint {
 
 /* What earlier probes saw, for a file system whose clock is ahead of ours. Starts as zeros. */
 struct sighting {
-    uint64_t changed_ns; /* the file's ctime */
+    uint64_t changed_ns; /* by the clock of the file system */
     uint64_t since_ns;   /* when that was first seen, on the monotonic clock */
 };
 

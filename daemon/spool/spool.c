@@ -2,27 +2,31 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "daemon/clock.h"
 #include "daemon/spool/files.h"
 
-/* The daemon's group may drop boards and read all. Others cannot enter. In the inbox, setgid lets
- * the daemon read what is dropped, and the sticky bit keeps users from each other's files. */
+/* The daemon's group may drop boards and read all. Others can read only the metrics. In the inbox,
+ * setgid lets the daemon read what is dropped, and the sticky bit keeps users from each other's
+ * files. */
 static const struct {
     const char *name;
     mode_t mode;
 } parts[SPOOL_PARTS] = {
-    [SPOOL_ROOT] = {"spool", 0750},    [SPOOL_LOCK] = {"lock", 0640},
+    [SPOOL_ROOT] = {"spool", 0755},    [SPOOL_LOCK] = {"lock", 0640},
     [SPOOL_INBOX] = {"inbox", 03770},  [SPOOL_WORK] = {"work", 0750},
     [SPOOL_OUTBOX] = {"outbox", 0750}, [SPOOL_DONE] = {"done", 0750},
     [SPOOL_FAILED] = {"failed", 0750},
 };
 
 enum {
-    VERDICT_MODE = 0640
+    VERDICT_MODE = 0640,
+    CHECK_TRUSTED_MS = 50,
 };
 
 static void find_path(const struct settings *settings, enum spool_part part,
@@ -36,6 +40,12 @@ static void find_path(const struct settings *settings, enum spool_part part,
         stpcpy(path->text, settings->outbox);
     else
         stpcpy(stpcpy(stpcpy(path->text, settings->spool), "/"), parts[part].name);
+}
+
+static bool is_in_place(const struct spool *spool, enum spool_part part)
+{
+    struct stat status;
+    return stat(spool->path[part].text, &status) == 0 && same_file(&status, &spool->identity[part]);
 }
 
 static bool fail(const struct spool *spool, enum spool_part part, const char *what,
@@ -52,7 +62,7 @@ static bool take_lock(struct spool *spool, const struct spool *predecessor,
 {
     /* The lock belongs to the open file, so a copy of the descriptor holds it too. */
     int *fd = &spool->fd[SPOOL_LOCK];
-    if (predecessor && spool_part_in_place(predecessor, SPOOL_LOCK))
+    if (predecessor && is_in_place(predecessor, SPOOL_LOCK))
         *fd = fcntl(predecessor->fd[SPOOL_LOCK], F_DUPFD_CLOEXEC, 0);
     else
         *fd = openat(spool->fd[SPOOL_ROOT], parts[SPOOL_LOCK].name,
@@ -155,18 +165,20 @@ void spool_close(struct spool *spool)
     free(spool);
 }
 
-bool spool_part_in_place(const struct spool *spool, enum spool_part part)
-{
-    struct stat status;
-    return stat(spool->path[part].text, &status) == 0 && same_file(&status, &spool->identity[part]);
-}
-
-enum spool_part spool_displaced_part(const struct spool *spool)
+enum spool_part spool_displaced_part(struct spool *spool)
 {
     enum spool_part part = SPOOL_ROOT;
-    while (part < SPOOL_PARTS && spool_part_in_place(spool, part))
+    while (part < SPOOL_PARTS && is_in_place(spool, part))
         part++;
+    atomic_store(&spool->checked_ns, part == SPOOL_PARTS ? monotonic_ns() : 0);
     return part;
+}
+
+bool spool_outbox_in_place(const struct spool *spool)
+{
+    uint64_t checked_ns = atomic_load(&spool->checked_ns);
+    return monotonic_ns() - checked_ns < CHECK_TRUSTED_MS * NS_PER_MS ||
+           is_in_place(spool, SPOOL_OUTBOX);
 }
 
 bool spool_ignores(const struct settings *settings, const char *name)

@@ -1,6 +1,6 @@
 /* The spool's folders, open and locked. docs/spool.md describes the protocol.
  *
- * A spool does not change once it is open, so any thread may use it. When someone deletes or
+ * The descriptors never change, so any thread may use them. When someone deletes or
  * replaces a folder, a successor is opened, and work in flight ends on the old descriptors. */
 #ifndef DAEMON_SPOOL_SPOOL_H
 #define DAEMON_SPOOL_SPOOL_H
@@ -31,7 +31,9 @@ struct spool {
     struct stat identity[SPOOL_PARTS];
     struct spool_path path[SPOOL_PARTS];
     struct outbox outbox; /* on fd[SPOOL_OUTBOX] */
-    size_t attempts;      /* that use it; counted by the loop's thread */
+
+    size_t attempts;             /* that use it; counted by the loop's thread */
+    _Atomic uint64_t checked_ns; /* when all parts were last seen in place; 0 once one was not */
 };
 
 struct spool_error {
@@ -45,11 +47,11 @@ struct spool *spool_open(const struct settings *settings, const struct spool *pr
                          struct spool_error *error);
 void spool_close(struct spool *spool);
 
-/* Whether the path still leads to what was opened. */
-bool spool_part_in_place(const struct spool *spool, enum spool_part part);
+/* The first part whose path no longer leads to what was opened, or SPOOL_PARTS. */
+enum spool_part spool_displaced_part(struct spool *spool);
 
-/* The first part that is not in place, or SPOOL_PARTS. */
-enum spool_part spool_displaced_part(const struct spool *spool);
+/* It looks only if spool_displaced_part() has not just done so. */
+bool spool_outbox_in_place(const struct spool *spool);
 
 /* Whether a name in the inbox is left alone. */
 bool spool_ignores(const struct settings *settings, const char *name);

@@ -44,13 +44,25 @@ static struct work_path work_entry(struct claim claim, const char *name)
     return path;
 }
 
-/* One that stays is removed by the next work_visit(). */
-static void remove_own_folder(const struct spool *spool, struct claim claim, const char *name)
+static int remove_own_folder(const struct spool *spool, struct claim claim, const char *name)
 {
     if (!needs_own_folder(name))
-        return;
+        return 0;
     struct work_path entry = work_entry(claim, name);
-    unlinkat(spool->fd[SPOOL_WORK], entry.text, AT_REMOVEDIR);
+    bool gone = unlinkat(spool->fd[SPOOL_WORK], entry.text, AT_REMOVEDIR) == 0 || errno == ENOENT;
+    return gone ? 0 : errno;
+}
+
+/* `error` is from taking the input out of work/. It is none if the input has left by other means.
+ */
+static int end_claim(const struct spool *spool, struct claim claim, const char *name, int error)
+{
+    if (error == ENOENT) {
+        struct work_path path = work_path(claim, name);
+        if (!file_exists(spool->fd[SPOOL_WORK], path.text))
+            error = 0;
+    }
+    return error ? error : remove_own_folder(spool, claim, name);
 }
 
 int work_claim(const struct spool *spool, const char *name, struct claim *claim)
@@ -84,18 +96,14 @@ int work_retire(const struct spool *spool, struct claim claim, const char *name,
         if (!error || error == ENOENT)
             error = file_move(spool->fd[SPOOL_WORK], path.text, to, name);
     }
-    if (!error)
-        remove_own_folder(spool, claim, name);
-    return error;
+    return end_claim(spool, claim, name, error);
 }
 
 int work_delete(const struct spool *spool, struct claim claim, const char *name)
 {
     struct work_path path = work_path(claim, name);
-    if (unlinkat(spool->fd[SPOOL_WORK], path.text, 0) != 0)
-        return errno;
-    remove_own_folder(spool, claim, name);
-    return 0;
+    int error = unlinkat(spool->fd[SPOOL_WORK], path.text, 0) == 0 ? 0 : errno;
+    return end_claim(spool, claim, name, error);
 }
 
 void work_count_crash(const struct spool *spool, struct claim claim, const char *name)
