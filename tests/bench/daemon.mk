@@ -1,0 +1,13 @@
+# make bench-daemon: times the daemon beside the file system's floor and a shell pipeline.
+BENCH_TMPFS ?= /dev/shm
+BENCH_DISK ?= $(BUILD)
+
+PACKAGES_bench-daemon := inotify-tools
+
+.PHONY: bench-daemon
+bench-daemon: $(BUILD)/tests/bench/daemon $(BUILD)/dominod
+	$< $(abspath $(BUILD)/dominod $(BENCH_TMPFS) $(BENCH_DISK))
+
+$(BUILD)/tests/bench/daemon: $(addprefix $(BUILD)/tests/bench/,daemon.o floor.o measure.o) \
+		$(BUILD)/libsupport.a $(BUILD)/libdominod.a
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
