@@ -158,6 +158,7 @@ static void run_errand(struct pool_task *task, struct worker *worker)
 {
     struct errand *errand = (struct errand *)task;
     struct attempt *attempt = errand->attempt;
+    crash_prepare_thread();
     if (errand->round == atomic_load(&errand->crew->round))
         attempt_answer(attempt, worker);
     if (attempt->outcome == ATTEMPT_TO_COMMIT && !attempt->draft.durable)

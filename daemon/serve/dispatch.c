@@ -13,6 +13,12 @@ enum {
     MAX_TRIAL_INTERVAL_MS = 1000,
 };
 
+/* Once a drop is claimed, the hint is about the next one of its name. */
+static bool arrived_whole(const struct entry *entry)
+{
+    return entry->hint == HINT_RENAMED && entry->drop.stage == DROP_IN_INBOX;
+}
+
 /* In a crowd, a file that is still in the inbox is forgotten: a scan will find it again. */
 static void retry_later(struct server *server, struct entry *entry, uint64_t wait_ms)
 {
@@ -81,7 +87,7 @@ static void on_attempt(void *context, const struct attempt *attempt)
         queue_ready(&server->queue, entry, false);
         break;
     case ATTEMPT_NOT_READY:
-        retry_later(server, entry, entry->hint == HINT_RENAMED ? 0 : attempt->wait_ms);
+        retry_later(server, entry, arrived_whole(entry) ? 0 : attempt->wait_ms);
         break;
     case ATTEMPT_FAILED:
         on_failure(server, entry, attempt);
@@ -119,7 +125,7 @@ static void start_next(struct server *server)
 
     /* That a file arrived whole says nothing of the next one of its name. */
     enum hint hint = entry->hint;
-    if (hint == HINT_RENAMED && entry->drop.stage == DROP_IN_INBOX)
+    if (arrived_whole(entry))
         entry->hint = HINT_NONE;
     entry->on_trial = server->pause.on;
     crew_start(server->crew, &entry->drop, hint, server->spool, server->settings);

@@ -17,7 +17,7 @@ enum {
 
 enum arrival {
     ARRIVAL_CLEAR,
-    ARRIVAL_BLOCKED, /* by an earlier verdict that could not be moved */
+    ARRIVAL_BLOCKED, /* by a verdict that must be moved before any claim */
     ARRIVAL_GONE,
 };
 
@@ -37,7 +37,10 @@ static enum arrival make_way(const struct server *server, const char *name)
     struct stat status;
     if (fstatat(server->spool->fd[SPOOL_INBOX], name, &status, AT_SYMLINK_NOFOLLOW) != 0)
         return errno == ENOENT ? ARRIVAL_GONE : ARRIVAL_BLOCKED;
-    return S_ISDIR(status.st_mode) ? ARRIVAL_CLEAR : move_aside(server, name);
+
+    /* The verdict may be the folder's own. A folder is not claimed, but a file may take its place.
+     */
+    return S_ISDIR(status.st_mode) ? ARRIVAL_BLOCKED : move_aside(server, name);
 }
 
 /* A taken entry, or NULL if the file is gone. */

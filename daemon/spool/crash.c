@@ -6,7 +6,8 @@
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
 
 enum {
-    CRASH_SIGNALS = sizeof crash_signals / sizeof *crash_signals
+    CRASH_SIGNALS = sizeof crash_signals / sizeof *crash_signals,
+    HANDLER_STACK_SIZE = 32 * 1024,
 };
 
 /* A handler has no other way to be given anything. */
@@ -41,7 +42,7 @@ void crash_watch(struct attempt *attempts, size_t count)
 {
     watched.attempts = attempts;
     watched.count = count;
-    struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO};
+    struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (size_t index = 0; index < CRASH_SIGNALS; index++)
         sigaction(crash_signals[index], &action, &watched.before[index]);
 }
@@ -50,4 +51,18 @@ void crash_unwatch(void)
 {
     for (size_t index = 0; index < CRASH_SIGNALS; index++)
         sigaction(crash_signals[index], &watched.before[index], NULL);
+}
+
+void crash_prepare_thread(void)
+{
+    static _Thread_local bool prepared;
+    static _Thread_local char stack[HANDLER_STACK_SIZE];
+    if (prepared)
+        return;
+    prepared = true;
+
+    /* A sanitizer brings its own. */
+    stack_t current;
+    if (sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
 }

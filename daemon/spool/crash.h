@@ -16,4 +16,7 @@ enum {
 void crash_watch(struct attempt *attempts, size_t count);
 void crash_unwatch(void);
 
+/* Lets the handler run on the calling thread even when its stack has overflowed. */
+void crash_prepare_thread(void);
+
 #endif

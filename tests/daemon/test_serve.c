@@ -65,7 +65,7 @@ static void a_bad_file_gets_an_error_and_is_kept_and_the_daemon_goes_on(void **s
 
     assert_int_equal(count_entries("spool/failed", "*"), 5);
     assert_string_equal(read_file("spool/failed/outside", NULL), files[0].content);
-    assert_int_equal(count_paths("spool/[dw]o*/*"), 0);
+    assert_int_equal(count_paths("spool/done/*") + count_paths("spool/work/*"), 0);
 }
 
 static void once_answers_the_inbox_and_exits(void **state)

@@ -70,7 +70,7 @@ static void random_kills_under_load_lose_nothing(void **state)
                  interrupted, dropped, count_entries("spool/outbox", "*~"));
 }
 
-static void set_aside_after_crashes(const char *poison)
+static void set_aside_after_crashes(const char *poison, int action)
 {
     make_spool();
     drop_boards(0, 50);
@@ -82,7 +82,7 @@ static void set_aside_after_crashes(const char *poison)
     struct serving serving = {
         .flags = WORDS("--once", "--settle", "0ms", "--workers", "4"),
         .calls = "read */work/*poison",
-        .action = ACTION_CRASH,
+        .action = action,
     };
     for (; process_wait(serve_start(serving)).status != 0; crashes++)
         assert_true(crashes < CRASH_LIMIT);
@@ -96,13 +96,21 @@ static void set_aside_after_crashes(const char *poison)
 static void a_file_that_crashes_the_daemon_is_set_aside(void **state)
 {
     (void)state;
-    set_aside_after_crashes("poison");
+    set_aside_after_crashes("poison", ACTION_CRASH);
 }
 
 static void a_long_name_does_not_save_it(void **state)
 {
     (void)state;
-    set_aside_after_crashes(repeated("poison", 40));
+    set_aside_after_crashes(repeated("poison", 40), ACTION_CRASH);
+}
+
+static void an_overflow_of_the_stack_is_a_crash_too(void **state)
+{
+    (void)state;
+    if (sanitized())
+        skip(); /* it would be reported as a finding */
+    set_aside_after_crashes("poison", ACTION_OVERFLOW);
 }
 
 static void a_bystander_of_the_crash_is_not_condemned(void **state)
@@ -171,6 +179,7 @@ int main(void)
         scratch_test(random_kills_under_load_lose_nothing),
         scratch_test(a_file_that_crashes_the_daemon_is_set_aside),
         scratch_test(a_long_name_does_not_save_it),
+        scratch_test(an_overflow_of_the_stack_is_a_crash_too),
         scratch_test(a_bystander_of_the_crash_is_not_condemned),
         scratch_test(kills_from_outside_condemn_no_file),
         scratch_test(work_is_redone_first_and_in_order),

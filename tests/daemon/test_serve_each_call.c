@@ -45,6 +45,14 @@ static bool holds(const char *path, const char *content)
     return exists(path) && strcmp(read_file(path, NULL), content) == 0;
 }
 
+static size_t count_holding(const char *pattern, const char *content)
+{
+    size_t count = 0;
+    for (const char *const *path = paths_matching(pattern); *path; path++)
+        count += holds(*path, content);
+    return count;
+}
+
 static void assert_in_one_place(const char *name, const char *content, const char *folder,
                                 const char *verdict)
 {
@@ -73,8 +81,9 @@ static void assert_nothing_lost(void)
 
     if (holds("spool/outbox/again.verdict", "YES\nNO\n"))
         assert_int_equal(count_paths("spool/outbox/again.verdict.[12].png"), 2);
-    assert_string_equal(shell("grep -h ^earlier spool/done/* spool/outbox/* | sort").out,
-                        "earlier input\nearlier picture\nearlier verdict\n");
+    assert_int_equal(count_holding("spool/done/again*", "earlier input"), 1);
+    assert_int_equal(count_holding("spool/outbox/again*", "earlier verdict"), 1);
+    assert_int_equal(count_holding("spool/outbox/again*", "earlier picture"), 1);
 }
 
 static void assert_all_answered(void)

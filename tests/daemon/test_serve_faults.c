@@ -91,6 +91,23 @@ static void one_file_that_cannot_be_read_does_not_hold_up_the_others(void **stat
     assert_resumes(daemon, 100, "Input/output error");
 }
 
+static void a_file_that_may_not_be_moved_is_reported_once_and_pauses_nothing(void **state)
+{
+    (void)state;
+    struct process daemon =
+        serve_with((struct serving){.calls = "rename */inbox/b0 ", .action = EPERM});
+    arm_faults();
+    drop_boards(0, 20);
+    wait_until(count_entries("spool/done", "*") == 19 && faults_fired() > 2);
+    disarm_faults();
+    await_empty_spool();
+
+    const char *log = serve_stop(daemon).err;
+    assert_int_equal(occurrences(log, "\"b0\": cannot claim it"), 1);
+    assert_null(strstr(log, "paused"));
+    assert_boards_answered(20);
+}
+
 static void once_gives_up_on_a_lasting_fault_and_keeps_the_files(void **state)
 {
     (void)state;
@@ -203,6 +220,7 @@ int main(void)
         scratch_test(a_verdict_is_not_repeated_while_its_input_cannot_be_retired),
         scratch_test(a_lack_of_descriptors_pauses_the_daemon),
         scratch_test(one_file_that_cannot_be_read_does_not_hold_up_the_others),
+        scratch_test(a_file_that_may_not_be_moved_is_reported_once_and_pauses_nothing),
         scratch_test(once_gives_up_on_a_lasting_fault_and_keeps_the_files),
         scratch_test(each_folder_may_be_deleted_or_replaced),
         scratch_test(events_come_from_the_new_inbox),

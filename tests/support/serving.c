@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tests/support/leftovers.h"
+
 enum {
     MAX_WORDS = 32,
     BOARD_KINDS = 31,
@@ -30,7 +32,7 @@ void print_figure(const char *format, ...)
     printf("[  FIGURE  ] ");
     vprintf(format, arguments);
     puts("");
-    fflush(stdout);
+    (void)fflush(stdout);
     va_end(arguments);
 }
 
@@ -208,13 +210,22 @@ void assert_boards_answered(size_t count)
         assert_int_equal(count_entries(text("spool/%s", *folder), "*"), 0);
 }
 
+const char *const *paths_matching(const char *pattern)
+{
+    glob_t found = {0};
+    glob(pattern, 0, NULL, &found);
+    const char **paths = free_later(calloc(found.gl_pathc + 1, sizeof *paths));
+    for (size_t index = 0; index < found.gl_pathc; index++)
+        paths[index] = text("%s", found.gl_pathv[index]);
+    globfree(&found);
+    return paths;
+}
+
 size_t count_paths(const char *pattern)
 {
-    glob_t found;
-    if (glob(pattern, GLOB_NOSORT, NULL, &found) != 0)
-        return 0;
-    size_t count = found.gl_pathc;
-    globfree(&found);
+    size_t count = 0;
+    for (const char *const *path = paths_matching(pattern); *path; path++)
+        count++;
     return count;
 }
 

@@ -64,6 +64,8 @@ void await_empty_spool(void);
 /* Boards 0 to count - 1 have their verdicts and are in done/; nothing else or temporary is left. */
 void assert_boards_answered(size_t count);
 
+/* The list ends with NULL. */
+const char *const *paths_matching(const char *pattern);
 size_t count_paths(const char *pattern);
 
 /* A small file that keeps a worker solving for minutes, and asks for little output. */

@@ -77,6 +77,12 @@ static void sleep_ms(long ms)
     syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = ms * 1000000}, NULL);
 }
 
+static void overflow_stack(void)
+{
+    for (;;)
+        *(volatile char *)__builtin_alloca(1024) = 0;
+}
+
 /* Returns the errno value that the call must fail with, or 0. */
 static int judge(const char *line)
 {
@@ -99,6 +105,8 @@ static int judge(const char *line)
         kill(getpid(), SIGKILL);
     if (action == ACTION_CRASH)
         __builtin_trap();
+    if (action == ACTION_OVERFLOW)
+        overflow_stack();
     if (action == ACTION_SLOW)
         sleep_ms(100);
     while (action == ACTION_HOLD && exists(armed))

@@ -20,10 +20,11 @@
 /* An errno value to fail with, or one of these. */
 #define FAULT_ACTION "FAULT_ACTION"
 enum {
-    ACTION_KILL = -1,  /* SIGKILL */
-    ACTION_CRASH = -2, /* a bad instruction */
-    ACTION_HOLD = -3,  /* the call waits until the switch is removed */
-    ACTION_SLOW = -4,  /* it waits for a tenth of a second */
+    ACTION_KILL = -1,     /* SIGKILL */
+    ACTION_CRASH = -2,    /* a bad instruction */
+    ACTION_HOLD = -3,     /* the call waits until the switch is removed */
+    ACTION_SLOW = -4,     /* it waits for a tenth of a second */
+    ACTION_OVERFLOW = -5, /* of the stack */
 };
 
 /* What the system is to lack, as NFS does: any of the words below. */
