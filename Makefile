@@ -110,13 +110,15 @@ $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
 $(TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libdominod.a
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
 
-test: $(BUILD)/dominod $(TESTS)
-	@failed=; \
-	for test in $(TESTS); do \
-		DOMINOD=$(abspath $(BUILD))/dominod $$test || failed="$$failed $$test"; \
-	done; \
-	if [ -n "$$failed" ]; then echo "FAILED:$$failed"; exit 1; fi; \
-	echo "All $(words $(TESTS)) test programs passed."
+# One target per program, so that `make -j -O test` runs several at once.
+TEST_RUNS := $(TESTS:$(BUILD)/%=run/%)
+.PHONY: $(TEST_RUNS)
+
+test: $(TEST_RUNS)
+	@echo 'All $(words $(TESTS)) test programs passed.'
+
+$(TEST_RUNS): run/%: $(BUILD)/% $(BUILD)/dominod
+	@DOMINOD=$(abspath $(BUILD))/dominod $<
 
 # Every C file, the benchmarks' and the fuzzers' too, for the compiler's warnings.
 objects: $(OBJECTS) $(patsubst %.c,$(BUILD)/%.o,daemon/main.c $(wildcard tests/*/*.c tests/*/*/*.c))
