@@ -22,7 +22,7 @@ static void huge_boards_share_the_memory_and_give_it_back(void **state)
 {
     (void)state;
     size_t side = scaled(sanitized() ? 2048 : 8192, 32768);
-    size_t memory = side * side * 3 / 2; /* enough for one of them, but not for two */
+    size_t memory = side * side + (8 << 20); /* enough for one of them, but not for two */
     struct process daemon =
         serve("--workers", "4", "--memory", text("%zu", memory), "--output", "judge");
     for (size_t number = 0; number < 6; number++)
