@@ -1,4 +1,4 @@
-# make             builds build/dominod
+# make             builds build/dominod; V=1 shows the commands
 # make test        runs the tests
 # make demo        starts the daemon, drops the example boards, shows the verdicts and stops
 # make run         keeps a daemon running on ./spool
@@ -12,6 +12,9 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+
+# Goes before a long command, to show only what it makes. V=1, or -s, leaves that to make.
+BRIEF = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo '  $@';)
 
 .PHONY: all packages clean demo run test objects lint install uninstall deb
 .SECONDARY:
@@ -68,23 +71,23 @@ SOURCES := $(wildcard core/*.c core/*/*.c config/*.c daemon/*.c daemon/*/*.c)
 OBJECTS := $(filter-out %/main.o,$(SOURCES:%.c=$(BUILD)/%.o)) $(KERNEL_OBJECTS)
 
 $(BUILD)/dominod: $(BUILD)/daemon/main.o $(BUILD)/libdominod.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	$(BRIEF)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(BUILD)/libdominod.a: $(OBJECTS)
 
 $(BUILD)/%.a:
-	$(RM) $@
-	$(AR) qcs $@ $^
+	@$(RM) $@
+	$(BRIEF)$(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c | packages
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(BRIEF)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 # The kernel relies on inlining, so it is optimised unless CFLAGS names a level of its own.
 define KERNEL_RULE
 $$(BUILD)/%.$(1).o: %.c | packages
 	@mkdir -p $$(@D)
-	$$(CC) $$(ALL_CPPFLAGS) -O2 $$(ALL_CFLAGS) $$(ISA_FLAGS_$(1)) -DKERNEL_ISA=$(1) -MMD -MP -c -o $$@ $$<
+	$$(BRIEF)$$(CC) $$(ALL_CPPFLAGS) -O2 $$(ALL_CFLAGS) $$(ISA_FLAGS_$(1)) -DKERNEL_ISA=$(1) -MMD -MP -c -o $$@ $$<
 endef
 $(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
 
@@ -108,7 +111,7 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
 
 $(TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libdominod.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
+	$(BRIEF)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
 
 # One target per program, so that `make -j -O test` runs several at once.
 TEST_RUNS := $(TESTS:$(BUILD)/%=run/%)
@@ -117,8 +120,11 @@ TEST_RUNS := $(TESTS:$(BUILD)/%=run/%)
 test: $(TEST_RUNS)
 	@echo 'All $(words $(TESTS)) test programs passed.'
 
-$(TEST_RUNS): run/%: $(BUILD)/% $(BUILD)/dominod
+$(TEST_RUNS): run/%: $(BUILD)/% $(BUILD)/dominod | /proc/self
 	@DOMINOD=$(abspath $(BUILD))/dominod $<
+
+/proc/self:
+	@echo 'The tests need /proc. In a chroot, run: mount -t proc proc /proc' >&2; exit 1
 
 # Every C file, the benchmarks' and the fuzzers' too, for the compiler's warnings.
 objects: $(OBJECTS) $(patsubst %.c,$(BUILD)/%.o,daemon/main.c $(wildcard tests/*/*.c tests/*/*/*.c))
