@@ -22,7 +22,7 @@ struct command {
     enum exit_status (*run)(const struct invocation *invocation);
     size_t least_operands;
     size_t most_operands;
-    unsigned sections; /* those that its --help lists, as bits; it accepts all */
+    unsigned sections; /* those that its --help lists, as bits */
     enum toggle toggle;
     const char *toggle_help;
 };
@@ -108,6 +108,23 @@ static const struct command *find_command(const char *name)
     return NULL;
 }
 
+/* A drop carries no settings. Were --order accepted, the board would be misread without a word. */
+static enum exit_status check_submit_flags(const struct command_line *line)
+{
+    for (size_t i = 0; i < line->flag_count; i++) {
+        const struct key *const key = line->flags[i].key;
+        if (key->section == SECTION_SPOOL || key == key_named("max_file"))
+            continue;
+        char flag[KEY_NAME_SIZE];
+        return complain(EXIT_USAGE,
+                        "submit cannot pass --%s on to the daemon; put the line \"%s = ...\" in "
+                        "the daemon's ini file%s",
+                        key_flag(key, flag), key->name,
+                        key->section == SECTION_BOARDS ? ", or at the top of a text board" : "");
+    }
+    return EXIT_DONE;
+}
+
 static enum exit_status check_usage(const struct command *command, const struct command_line *line)
 {
     for (const struct command *other = commands; other < commands + COMMAND_COUNT; other++)
@@ -124,7 +141,7 @@ static enum exit_status check_usage(const struct command *command, const struct 
     const char *const picture = flag_value(line, "picture");
     if (command->run == command_solve && picture && strcasecmp(picture, "none") != 0 && !outbox)
         return complain(EXIT_USAGE, "--picture needs --outbox DIR, a folder for the pictures");
-    return EXIT_DONE;
+    return command->run == command_submit ? check_submit_flags(line) : EXIT_DONE;
 }
 
 static enum exit_status choose_isa(enum isa *isa)

@@ -47,6 +47,16 @@ static void wrong_usage_is_status_2_and_says_what_is_wrong(void **state)
     assert_ended(shell("DOMINOD_ISA=sse $DOMINOD solve board"), 2, "DOMINOD_ISA must be");
 }
 
+static void submit_refuses_flags_that_would_not_reach_the_daemon(void **state)
+{
+    (void)state;
+    write_file("board", "2 3 2\n1 1\n1 2\n");
+    assert_ended(dominod("submit", "--order", "row-column", "board"), 2, "top of a text board");
+    assert_ended(dominod("submit", "--time-limit", "1s", "board"), 2, "\"time_limit = ...\"");
+    assert_false(exists("spool"));
+    assert_int_equal(dominod("submit", "--spool", "s", "--max-file", "1M", "board").status, 0);
+}
+
 static void flags_stand_anywhere_before_two_dashes(void **state)
 {
     (void)state;
@@ -129,6 +139,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(help_lists_every_key_and_version_names_the_release),
         scratch_test(wrong_usage_is_status_2_and_says_what_is_wrong),
+        scratch_test(submit_refuses_flags_that_would_not_reach_the_daemon),
         scratch_test(flags_stand_anywhere_before_two_dashes),
         scratch_test(config_prints_what_reads_back_the_same_from_elsewhere),
         scratch_test(auto_workers_follow_the_affinity),
