@@ -93,7 +93,7 @@ static void on_attempt(void *context, const struct attempt *attempt)
         on_failure(server, entry, attempt);
         break;
     case ATTEMPT_FINISHED:
-        server->pause.failing_since_ms = NEVER;
+        server->pause.first_failure_ms = NEVER;
         if (entry->on_trial && !server->spool_broken)
             recovery_resume(server);
         intake_release(server, entry);
@@ -109,7 +109,7 @@ void dispatch_collect(struct server *server)
 {
     crew_collect(server->crew, on_attempt, server);
     if (server->pause.faulty_entries == 0 && !server->spool_broken && !server->scan.failing) {
-        server->pause.failing_since_ms = NEVER;
+        server->pause.first_failure_ms = NEVER;
         recovery_resume(server);
     }
 }

@@ -8,8 +8,9 @@ enum {
 
 void recovery_note_failure(struct server *server)
 {
-    if (server->pause.failing_since_ms == NEVER)
-        server->pause.failing_since_ms = server->now_ms;
+    if (server->pause.first_failure_ms == NEVER)
+        server->pause.first_failure_ms = server->now_ms;
+    server->pause.last_failure_ms = server->now_ms;
 }
 
 void recovery_pause(struct server *server, const char *why)

@@ -151,11 +151,12 @@ static void stop_if_once_is_over(struct daemon *daemon)
 {
     const struct server *server = &daemon->server;
     const struct scan *scan = &server->scan;
-    uint64_t failing_since_ms = server->pause.failing_since_ms;
+    const struct pause *pause = &server->pause;
+    bool stuck = pause->first_failure_ms != NEVER &&
+                 pause->last_failure_ms - pause->first_failure_ms > ONCE_PATIENCE_MS;
     if (server->queue.size == 0 && !scan->pass && !scan->redo_work && scan->due_ms == NEVER) {
         stop(daemon, EXIT_DONE);
-    } else if (failing_since_ms != NEVER && server->now_ms - failing_since_ms > ONCE_PATIENCE_MS &&
-               crew_in_flight(server->crew) == 0) {
+    } else if (stuck && crew_in_flight(server->crew) == 0) {
         log_line(LEVEL_ERROR, "giving up; the files without a verdict are kept for the next run");
         stop(daemon, EXIT_SYSTEM);
     }
@@ -247,7 +248,7 @@ static void begin_serving(struct daemon *daemon)
 {
     struct server *server = &daemon->server;
     queue_init(&server->queue);
-    server->pause.failing_since_ms = NEVER;
+    server->pause.first_failure_ms = NEVER;
     daemon->watchdog_ms = notify_watchdog_ms();
     daemon->watchdog_due_ms = daemon->watchdog_ms ? 0 : NEVER;
 

@@ -27,7 +27,10 @@ struct pause {
     uint64_t trial_due_ms;
     uint64_t interval_ms;
     size_t faulty_entries;
-    uint64_t failing_since_ms; /* with nothing finished in between, or NEVER */
+
+    /* The failures since a file was last finished. */
+    uint64_t first_failure_ms; /* or NEVER */
+    uint64_t last_failure_ms;
 };
 
 struct server {

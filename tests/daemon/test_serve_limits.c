@@ -83,7 +83,7 @@ static struct process serve_long_job(enum phase phase, const char *time_limit)
         .action = ACTION_SLOW,
     });
     if (phase == READING)
-        assert_int_equal(shell("truncate -s 2000M long && mv long spool/inbox").status, 0);
+        assert_int_equal(shell("truncate -s 400M long && mv long spool/inbox").status, 0);
     else if (phase == SOLVING)
         drop_text("long", endless_boards());
     else
@@ -126,8 +126,8 @@ static void sigterm_lets_a_short_job_finish(void **state)
 {
     (void)state;
     arm_faults();
-    struct process daemon =
-        serve_with((struct serving){.calls = "read */work/", .action = ACTION_SLOW});
+    struct process daemon = serve_with((struct serving){
+        .flags = WORDS("--durability", "none"), .calls = "read */work/", .action = ACTION_SLOW});
     drop_boards(0, 1);
     wait_until(faults_fired() > 0);
     serve_stop(daemon);

@@ -42,16 +42,20 @@ static struct process produce(const char *producer, size_t first, size_t count,
         .program = "sh",
         .arguments = WORDS("-c", text("for N in %s; do %s || exit; done", names, producer)),
         .environment =
-            WORDS(text("ELSEWHERE=%s", elsewhere), text("STALL=%zue-3", scaled(700, 5500))),
+            WORDS(text("ELSEWHERE=%s", elsewhere), text("STALL=%zue-3", scaled(900, 5500))),
     });
 }
 
-static void try_all_producers(struct serving serving)
+static void try_all_producers(const char *rescan, const char *without)
 {
     size_t each = scaled(2, 100);
     const char *elsewhere = folder_elsewhere();
     make_folder("src");
-    struct process daemon = serve_with(serving);
+
+    /* `install` comes back to its file after closing it, which a busy test machine may delay. */
+    const char *settle = text("%zums", scaled(450, 200));
+    struct process daemon = serve_with((struct serving){
+        .flags = WORDS("--rescan", rescan, "--settle", settle), .without = without});
 
     struct process producers[QUICK + STALLING];
     for (size_t index = 0; index < QUICK; index++)
@@ -80,21 +84,19 @@ static void try_all_producers(struct serving serving)
 static void every_producer_gets_one_right_verdict(void **state)
 {
     (void)state;
-    try_all_producers((struct serving){.flags = WORDS("--rescan", "1h")});
+    try_all_producers("1h", NULL);
 }
 
 static void scans_alone_serve_every_producer(void **state)
 {
     (void)state;
-    try_all_producers(
-        (struct serving){.flags = WORDS("--rescan", "20ms"), .without = WITHOUT_EVENTS});
+    try_all_producers("20ms", WITHOUT_EVENTS);
 }
 
 static void events_serve_every_producer_without_leases(void **state)
 {
     (void)state;
-    try_all_producers((struct serving){.flags = WORDS("--rescan", "20ms"),
-                                       .without = WITHOUT_LEASES " " WITHOUT_NOREPLACE});
+    try_all_producers("20ms", WITHOUT_LEASES " " WITHOUT_NOREPLACE);
 }
 
 static int begin_file(const char *path, const char *start)
