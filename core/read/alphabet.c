@@ -82,11 +82,9 @@ enum cell alphabet_classify(const struct alphabet *alphabet, struct bytes symbol
     return hole ? CELL_HOLE : CELL_UNKNOWN;
 }
 
-/* Controls, and the spaces that come with text copied from a web page or typed in East Asia. */
-static bool is_invisible(uint32_t code)
+bool is_ellipsis(struct bytes symbol)
 {
-    return code < ' ' || (code >= 0x7f && code <= 0xa0) || (code >= 0x2000 && code <= 0x200f) ||
-           code == 0x202f || code == 0x3000 || code == 0xfeff;
+    return is_word(symbol, "\u2026") || is_word(symbol, "\x85");
 }
 
 bool alphabet_allows_hole(const struct alphabet *alphabet, struct bytes symbol)
@@ -95,6 +93,8 @@ bool alphabet_allows_hole(const struct alphabet *alphabet, struct bytes symbol)
         if (is_separator(symbol.data[i]) ||
             is_invisible(utf8_decode(symbol.data + i, symbol.size - i).code))
             return false;
+    if (is_ellipsis(symbol))
+        return false;
     if (alphabet->kind != ALPHABET_CHARACTER)
         return true;
 

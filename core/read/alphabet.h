@@ -29,6 +29,9 @@ enum cell alphabet_learn(struct alphabet *alphabet, struct bytes symbol);
 /* False for what looks like several cells in one field, or like the space between two. */
 bool alphabet_allows_hole(const struct alphabet *alphabet, struct bytes symbol);
 
+/* What word processors make of three dots as they are typed, in UTF-8 or Windows-1252. */
+bool is_ellipsis(struct bytes symbol);
+
 bool same_symbol(struct bytes one, struct bytes other);
 
 /* The bytes of the first character, with the selector that may follow an emoji. */

@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "core/read/bitmap.h"
 #include "core/read/block.h"
+#include "core/read/looks.h"
 #include "core/read/preamble.h"
 #include "core/read/size_line.h"
 
@@ -154,6 +156,29 @@ static enum status check_count(const struct board_reader *reader, const struct b
 
 /* Cells */
 
+/* Where a line that failed as a row is plainly something else, says that instead. */
+static enum status explain_bad_row(const struct board_reader *reader, const struct block *block,
+                                   struct bytes line, struct fault *fault)
+{
+    const struct text *const text = &reader->text;
+    const struct alphabet *const alphabet = &reader->grid.alphabet;
+    const bool first = line.data == block->first_row.data;
+    if (is_setting_line(line))
+        return refuse(text, line.data, fault,
+                      "a setting must stand at the start of the file, above all rows");
+    if (first && reader->boards > 0 && is_prose(alphabet, line))
+        return refuse(text, line.data, fault,
+                      "\"%s\" is no row; a title or comment may stand only above the first board",
+                      show(trim(line)).text);
+    if (first && reader->boards == 0 && !block->size.text.data &&
+        alphabet->kind != ALPHABET_DEFAULT && count_words(line) == 3 && looks_like_numbers(line)) {
+        const size_t used = strlen(fault->reason);
+        (void)snprintf(fault->reason + used, sizeof fault->reason - used,
+                       "; if this is a list of holes, add the line \"format = poj\"");
+    }
+    return STATUS_BAD_INPUT;
+}
+
 static enum status read_rows(struct board_reader *reader, const struct block *block,
                              uint64_t *bitmap, size_t stride, struct fault *fault)
 {
@@ -164,11 +189,8 @@ static enum status read_rows(struct board_reader *reader, const struct block *bl
             return STATUS_CANCELLED;
         const enum status status = read_row(&text, line, &block->pattern, &reader->grid.alphabet,
                                             bitmap + row * stride, fault);
-        if (status != STATUS_OK && is_setting_line(line))
-            return refuse(&text, line.data, fault,
-                          "a setting must stand at the start of the file, above all rows");
         if (status != STATUS_OK)
-            return status;
+            return explain_bad_row(reader, block, line, fault);
     }
     return STATUS_OK;
 }

@@ -79,7 +79,7 @@ static bool has_mostly_symbols(const struct alphabet *alphabet, struct cells cel
                 : symbol.size == 1 && (is_separator(symbol.data[0]) || symbol.data[0] == '"'))
             continue;
         all++;
-        known += alphabet_classify(alphabet, symbol) != CELL_UNKNOWN ||
+        known += is_ellipsis(symbol) || alphabet_classify(alphabet, symbol) != CELL_UNKNOWN ||
                  alphabet_classify(&usual, symbol) != CELL_UNKNOWN;
     }
     return 2 * known > all;
@@ -94,6 +94,16 @@ bool is_mostly_symbols(const struct alphabet *alphabet, struct bytes line)
         has_mostly_symbols(alphabet, cells_of(line, separator)))
         return true;
     return !words && has_mostly_symbols(alphabet, cells_of(line, RUN_TOGETHER));
+}
+
+bool is_prose(const struct alphabet *alphabet, struct bytes line)
+{
+    struct bytes words[4];
+    const size_t count = first_words(line, words);
+    for (size_t i = 0; i < count; i++)
+        if (is_spelled_out(words[i]))
+            return !is_mostly_symbols(alphabet, beginning_of(line));
+    return false;
 }
 
 struct symbol_pair {
@@ -133,13 +143,13 @@ bool starts_rows(const struct alphabet *alphabet, struct bytes line, struct text
            (same_shape(shape, row_shape_of(alphabet, next)) && add_symbols(&pair, alphabet, next));
 }
 
-bool is_as_wide(const struct alphabet *alphabet, struct bytes title, struct bytes row)
+bool is_as_wide(const struct alphabet *alphabet, struct bytes title, struct row_shape shape,
+                size_t row_bytes)
 {
-    const struct row_shape shape = row_shape_of(alphabet, row);
     if (alphabet->kind != ALPHABET_BLANK && trim_separators(title).size > 2 &&
         count_byte(trim_separators(title), (uint8_t)shape.separator) == 0)
         title = trim_separators(title); /* one field of text, which a spreadsheet has filled up */
-    if (count_byte(trim(title), ' ') > 0 && trim(title).size > 2 * trim(row).size &&
+    if (count_byte(trim(title), ' ') > 0 && trim(title).size > 2 * row_bytes &&
         !has_mostly_symbols(alphabet, cells_of(title, shape.separator)))
         return false; /* a sentence, even if it has as many words or commas as a row */
     return row_width(title, shape.separator) == shape.width;

@@ -4,9 +4,11 @@
 
 #include "core/read/looks.h"
 #include "core/read/signature.h"
+#include "core/utf8.h"
 
 enum {
-    MAX_PREAMBLE_BYTES = 64 << 10
+    MAX_PREAMBLE_BYTES = 64 << 10,
+    FULL_WIDTH_OFFSET = 0xfee0, /* from ASCII to the forms that East Asian keyboards type */
 };
 
 /* Made of ".", "#" and "x" alone, and more than a banner of "#". */
@@ -77,7 +79,8 @@ bool reader_next_setting(struct board_reader *reader, struct setting_line *setti
     return false;
 }
 
-/* "order: row-column", "--free=#" or "free #", which would change the answer if they counted. */
+/* "order: row-column", "--free=#" or "free #", which would change the answer if they counted.
+ * "Goal: tile it" is a title, but an order may well be written as two words. */
 static bool is_mistyped_setting(struct bytes line, struct setting_line *setting)
 {
     static const char *const keys[] = {"format",      "order",       "free",
@@ -88,8 +91,10 @@ static bool is_mistyped_setting(struct bytes line, struct setting_line *setting)
     setting->key = leading_key(rest);
     rest = trim(span(rest.data + setting->key.size, rest.data + rest.size));
     const bool marked = rest.size > 0 && (rest.data[0] == ':' || rest.data[0] == '=');
-    rest = span(rest.data + marked, rest.data + rest.size);
-    if (count_words(rest) != 1 || !take_word(&rest, &setting->value))
+    rest = trim(span(rest.data + marked, rest.data + rest.size));
+    if (is_word(rest, "row column"))
+        setting->value = (struct bytes){(const uint8_t *)"row-column", rest.size};
+    else if (count_words(rest) != 1 || !take_word(&rest, &setting->value))
         return false;
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (is_word(setting->key, keys[i]))
@@ -98,6 +103,45 @@ static bool is_mistyped_setting(struct bytes line, struct setting_line *setting)
 }
 
 /* Titles */
+
+/* The line as it looks: with plain spaces for invisible characters, and ASCII for full-width ones.
+ * `plain` has room for the line. */
+static struct bytes spell_plainly(struct bytes line, uint8_t *plain)
+{
+    size_t size = 0;
+    for (size_t at = 0; at < line.size;) {
+        const struct character character = utf8_decode(line.data + at, line.size - at);
+        const uint32_t code = character.code;
+        const bool full_width = code >= FULL_WIDTH_OFFSET + '!' && code <= FULL_WIDTH_OFFSET + '~';
+        if (full_width || is_invisible(code)) {
+            plain[size++] = full_width ? (uint8_t)(code - FULL_WIDTH_OFFSET) : ' ';
+        } else {
+            memcpy(plain + size, line.data + at, character.size);
+            size += character.size;
+        }
+        at += character.size;
+    }
+    return (struct bytes){plain, size};
+}
+
+/* Passing over a line that is meant as a setting or as numbers would change the answer. */
+static enum status check_title_means_nothing(const struct text *text, struct bytes line,
+                                             struct fault *fault)
+{
+    uint8_t buffer[MAX_TITLE_BYTES];
+    const struct bytes plain = spell_plainly(line, buffer);
+    struct setting_line setting;
+    if (plain.size < line.size && (is_setting_line(plain) || looks_like_numbers(plain)))
+        return refuse(text, line.data, fault,
+                      "this line has a character%s that only looks like a plain one; type it "
+                      "again as \"%s\"",
+                      name_unusual_character(line).text, show(trim(plain)).text);
+    if (is_mistyped_setting(plain, &setting))
+        return refuse(text, line.data, fault,
+                      "this line looks like a setting; write it as \"%s = %s\"",
+                      show(setting.key).text, show(setting.value).text);
+    return STATUS_OK;
+}
 
 /* "#####" or "### Board ###": a row, unless a list of holes follows. */
 static bool is_banner(struct bytes line)
@@ -137,7 +181,7 @@ static void skip_empty_fields(struct text *text, const struct alphabet *alphabet
     while (alphabet->kind != ALPHABET_DEFAULT && line.data - filled < TEXT_POLL_BYTES) {
         if (has_empty_field(alphabet, line))
             return;
-        if (!text_next_line(&ahead, &line) || line.size == 0)
+        if (!text_next_line(&ahead, &line) || count_byte(line, ' ') == line.size)
             break;
     }
     text->at = filled;
@@ -148,7 +192,8 @@ static enum status refuse_no_board(const struct text *text, struct bytes title, 
     if (!title.data)
         return refuse(text, text->at, fault, "the file is empty: it has no board");
     return refuse(text, title.data, fault,
-                  "no board found: \"%s\"%s is neither numbers nor a row of cells, and none follow",
+                  "no board found: \"%s\"%s is neither numbers nor a row of cells, and none "
+                  "follow; if it is a row, name its free symbol in a line \"free = ...\"",
                   show(trim(title)).text, name_unusual_character(title).text);
 }
 
@@ -192,11 +237,8 @@ enum status skip_preamble(struct text *text, const struct alphabet *alphabet, bo
                 *text = past_banners;
             return STATUS_OK;
         }
-        struct setting_line setting;
-        if (kind == TOP_TITLE && is_mistyped_setting(line, &setting))
-            return refuse(text, line.data, fault,
-                          "this line looks like a setting; write it as \"%s = %s\"",
-                          show(setting.key).text, show(setting.value).text);
+        if (kind == TOP_TITLE && check_title_means_nothing(text, line, fault) != STATUS_OK)
+            return STATUS_BAD_INPUT;
         if (kind == TOP_TITLE && !first_title.data)
             first_title = line;
         skip_empty_fields(&ahead, alphabet);
@@ -212,13 +254,18 @@ enum status check_titles(const struct text *text, struct bytes titles,
                          const struct alphabet *alphabet, struct bytes first_row,
                          struct fault *fault)
 {
+    if (titles.size == 0)
+        return STATUS_OK;
     struct text above = {text->start, titles.data, titles.data + titles.size, titles.data,
                          text->host};
+    const struct bytes row = trim(first_row);
+    const struct row_shape shape =
+        row.data ? row_shape_of(alphabet, first_row) : (struct row_shape){0};
     struct bytes line;
     while (text_next_filled_line(&above, &line)) {
         if (is_setting_line(line))
             continue;
-        const bool wide = first_row.data && is_as_wide(alphabet, line, first_row);
+        const bool wide = row.data && is_as_wide(alphabet, line, shape, row.size);
         if (wide || is_mostly_symbols(alphabet, line))
             return refuse(text, line.data, fault,
                           "\"%s\" is %s, so it is no title, but it is no row of the board either; "

@@ -97,6 +97,11 @@ static enum status refuse_symbol(const struct text *text, struct bytes line,
                                  const struct alphabet *alphabet, struct bytes symbol,
                                  uint64_t column, struct fault *fault)
 {
+    if (is_ellipsis(symbol))
+        return refuse(text, line.data, fault,
+                      "column %" PRIu64 " has an ellipsis%s, which editors put in place of "
+                      "three dots; replace each with \"...\"",
+                      column, name_unusual_character(symbol).text);
     const bool trailing = symbol.size == 0 && symbol.data >= line.data + trim_separators(line).size;
     if (trailing && (alphabet->kind != ALPHABET_DEFAULT || count_byte(line, '.') > 0))
         return refuse(text, line.data, fault,

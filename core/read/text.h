@@ -82,6 +82,13 @@ static inline bool is_line_break(uint8_t byte)
     return byte == '\n' || byte == '\r';
 }
 
+/* Controls, and the spaces that come with text copied from a web page or typed in East Asia. */
+static inline bool is_invisible(uint32_t code)
+{
+    return code < ' ' || (code >= 0x7f && code <= 0xa0) || (code >= 0x2000 && code <= 0x200f) ||
+           code == 0x202f || code == 0x3000 || code == 0xfeff;
+}
+
 static inline struct bytes span(const uint8_t *start, const uint8_t *end)
 {
     return (struct bytes){start, (size_t)(end - start)};

@@ -56,11 +56,45 @@ static void setting_that_would_not_count_is_refused(void **state)
 {
     (void)state;
     assert_refused("order: row-column\n2 2 0\n", 1, "write it as \"order = row-column\"", DEFAULTS);
+    assert_refused("Order: row column\n2 2 0\n", 1, "as \"Order = row-column\"", DEFAULTS);
     assert_refused("--free=#\n..\n..\n", 1, "write it as \"free = #\"", DEFAULTS);
     assert_refused("free #\n..\n..\n", 1, "looks like a setting", DEFAULTS);
     assert_refused("..\n..\nfree = #\n", 3, "at the start of the file", DEFAULTS);
     assert_refused("2 2 0\ngoal = maximum\n", 2, "\"goal\"", DEFAULTS);
     assert_reads("Free cells\nGoal: tile the board\n..\n..\n", "../..", DEFAULTS);
+}
+
+static void look_alike_characters_never_make_a_title(void **state)
+{
+    (void)state;
+    assert_refused("order\u00a0= row-column\n2 2 0\n", 1, "as \"order = row-column\"", DEFAULTS);
+    assert_refused("order \uff1d row-column\n2 2 0\n", 1, "U+FF1D", DEFAULTS);
+    assert_refused("order\uff1a row-column\n2 2 0\n", 1, "looks like a setting", DEFAULTS);
+    assert_refused("Title\n\ufefforder = row-column\n2 2 0\n", 2, "U+FEFF", DEFAULTS);
+    assert_refused("3\u00a03\u00a00\n2 2 0\n", 1, "as \"3 3 0\"", DEFAULTS);
+    assert_refused("3\uff0c3\uff0c0\n2 2 0\n", 1, "as \"3,3,0\"", .format = FORMAT_POJ);
+    assert_refused("\uff13\u3000\uff12\n..\n..\n", 1, "as \"3 2\"", DEFAULTS);
+    assert_reads("\u68cb\u76d8\uff08\uff11\uff09\nBoard\u00a01\n\u00a0\n1 2 0\n", "..", DEFAULTS);
+}
+
+static void ellipsis_for_three_dots_is_neither_a_title_nor_a_hole(void **state)
+{
+    (void)state;
+    assert_refused("\u2026\n...\n...\n", 1, "ellipsis", DEFAULTS);
+    assert_refused("\u2026#\n....\n....\n", 1, "ellipsis", DEFAULTS);
+    assert_refused("\u2026.\n\u2026.\n", 1, "ellipsis", .free = ".");
+    assert_refused("##\u2026\n\u2026##\n", 1, "ellipsis", .free = "#");
+    assert_refused("\x85#\r\n....\r\n", 1, "ellipsis", DEFAULTS);
+    assert_reads("Try this\u2026\n..\n..\n", "../..", DEFAULTS);
+    assert_reads("\u2026#\n\u2026\u2026\n", ".#/..", .free = "\u2026");
+}
+
+static void title_of_a_later_board_is_named_as_such(void **state)
+{
+    (void)state;
+    assert_refused("Board 1\n..\n..\n\nBoard 2\n..\n..\n", 5, "only above the first", DEFAULTS);
+    assert_refused("11\n10\n\n# the next\n11\n11\n", 4, "only above the first", .free = "1");
+    assert_refused("..\n..\n\nxxxo\n....\n", 4, "unknown symbol \"o\"", DEFAULTS);
 }
 
 static void titles_and_comments_change_nothing(void **state)
@@ -102,7 +136,7 @@ static void line_made_mostly_of_cell_symbols_is_never_a_title(void **state)
 {
     (void)state;
     assert_refused("..o\n....\n....\n", 1, "unknown symbol \"o\"", DEFAULTS);
-    assert_refused(",,\n,,\n\nSecond board\n,x\n,,\n", 4, "third symbol", .free = "blank");
+    assert_refused(",,\n,,\n\nSecond board\n,x\n,,\n", 4, "only above the first", .free = "blank");
     assert_refused("###\n....\n....\n", 2, "ragged", DEFAULTS);
     assert_refused("@@@\n@oo@\n@oo@\n", 1, "mostly of cell symbols", .free = "o");
     assert_refused("@@@\n\noo\noo\n\n@o\noo\n", 1, "mostly of cell symbols", .free = "o");
@@ -138,6 +172,7 @@ static void format_that_contradicts_the_content_is_named(void **state)
 {
     (void)state;
     assert_refused("P1\n1 1\n0\n", 1, "the file is an image", .format = FORMAT_POJ);
+    assert_refused("4 3 2\n2 1\n3 3\n", 1, "add the line \"format = poj\"", .free = "#");
     assert_refused("..\n..\n", 1, "neither PBM", .format = FORMAT_IMAGE);
     assert_refused("..\n..\n", 1, "\"..\" is not a whole number", .format = FORMAT_POJ);
 }
@@ -162,6 +197,9 @@ int main(void)
         cmocka_unit_test(settings_come_with_their_lines_even_between_titles),
         cmocka_unit_test(rows_and_pixels_are_never_settings),
         cmocka_unit_test(setting_that_would_not_count_is_refused),
+        cmocka_unit_test(look_alike_characters_never_make_a_title),
+        cmocka_unit_test(ellipsis_for_three_dots_is_neither_a_title_nor_a_hole),
+        cmocka_unit_test(title_of_a_later_board_is_named_as_such),
         cmocka_unit_test(titles_and_comments_change_nothing),
         cmocka_unit_test(line_as_wide_as_the_rows_is_never_a_title),
         cmocka_unit_test(line_made_mostly_of_cell_symbols_is_never_a_title),
