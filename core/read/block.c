@@ -49,16 +49,31 @@ static void measure_rows(const struct grid_state *grid, struct text text, struct
     }
 }
 
+/* Whether the next line, if any, is a size. A row of digits such as "11" or "1 0" reads as one too,
+ * so a line that could be a row must be borne out by what follows it. */
+static bool size_line_or_end_follows(const struct grid_state *grid, struct text text)
+{
+    struct bytes line;
+    struct block next = {0};
+    if (!peek_past_empty_lines(grid, &text, &line))
+        return true;
+    if (!parse_size_line(line, &next.size))
+        return false;
+    (void)text_next_line(&text, &line);
+    if (role_of_line(grid, &next.size, text, false) != ROLE_ROW)
+        return true;
+    measure_rows(grid, text, &next);
+    return next.rows == 0 || next.rows == rows_for_width(&next.size, next.pattern.shape.width);
+}
+
 /* A number alone above rows is their size if they bear it out and no bare board follows. */
 static bool is_size_of_first_board(const struct grid_state *grid, const struct size_line *number,
                                    struct text after)
 {
     struct block block = {.size = *number};
     measure_rows(grid, after, &block);
-    struct bytes line;
-    struct size_line next;
     return block.rows == number->sides[0] && block.rows == block.pattern.shape.width &&
-           (!peek_past_empty_lines(grid, &block.end, &line) || parse_size_line(line, &next));
+           size_line_or_end_follows(grid, block.end);
 }
 
 /* A first row such as "1" or "10", with an empty line below it, may turn out to be the count. */

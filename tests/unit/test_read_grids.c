@@ -156,6 +156,16 @@ static void count_of_boards_must_be_right(void **state)
     assert_refused("2\n..\n..\n\n.\n.\n\n.\n.\n", 1, "wrong count", DEFAULTS);
 }
 
+static void count_above_rows_of_digits_is_not_taken_for_a_size(void **state)
+{
+    (void)state;
+    assert_reads("2\n11\n10\n\n11\n11\n", "../.# | ../..", .free = "1");
+    assert_reads("2\n1,0\n1,1\n1,0\n\n1,1\n0,1\n", ".#/../.# | ../#.", .free = "1");
+    assert_reads("2\n11\n10\n1 2\n11\n", "../.# | ..", .free = "1");
+    assert_reads("2\n1 1\n1 0\n1 1\n0\n", "../.# | #", .free = "1");
+    assert_refused("2\n11\n10\n\n10\n", 5, "no rows follow", .free = "1");
+}
+
 static void empty_line_separates_boards_but_not_several_of_one_row(void **state)
 {
     (void)state;
@@ -200,6 +210,7 @@ int main(void)
         cmocka_unit_test(ragged_and_unequally_indented_rows_are_errors),
         cmocka_unit_test(size_line_may_have_either_order_and_must_agree),
         cmocka_unit_test(count_of_boards_must_be_right),
+        cmocka_unit_test(count_above_rows_of_digits_is_not_taken_for_a_size),
         cmocka_unit_test(empty_line_separates_boards_but_not_several_of_one_row),
         cmocka_unit_test(rows_of_digits_are_told_from_sizes),
     };
