@@ -10,9 +10,10 @@ enum {
     VERDICT_SIZE = 4096, /* enough for the longest name in JSON */
 };
 
-/* Fingerprints, each in the slot that it picks. One that is pushed out is found again by its
- * verdict, as all are after a restart. */
+/* The latest fingerprints, in a ring. One that is pushed out is found again by its verdict, as all
+ * are after a restart. */
 static _Atomic uint64_t answered[REMEMBERED];
+static atomic_size_t answered_count;
 
 /* Inode numbers are reused at once, but not with the same time of birth. */
 static uint64_t fingerprint(const struct spool *spool, const char *name)
@@ -37,15 +38,16 @@ static bool has_its_verdict(const struct spool *spool, const char *name)
 
 void subfolder_note_answered(const struct spool *spool, const char *name)
 {
-    uint64_t mark = fingerprint(spool, name);
-    atomic_store(&answered[mark % REMEMBERED], mark);
+    size_t slot = atomic_fetch_add(&answered_count, 1) % REMEMBERED;
+    atomic_store(&answered[slot], fingerprint(spool, name));
 }
 
 bool subfolder_is_answered(const struct spool *spool, const char *name)
 {
     uint64_t mark = fingerprint(spool, name);
-    if (atomic_load(&answered[mark % REMEMBERED]) == mark)
-        return true;
+    for (size_t slot = 0; slot < REMEMBERED; slot++)
+        if (atomic_load(&answered[slot]) == mark)
+            return true;
     if (!has_its_verdict(spool, name))
         return false;
     subfolder_note_answered(spool, name);

@@ -177,6 +177,26 @@ static void a_folder_stays_and_gets_one_verdict(void **state)
     assert_true(exists("spool/inbox/folder/board"));
 }
 
+static void many_folders_get_one_verdict_each_while_verdicts_are_collected(void **state)
+{
+    (void)state;
+    size_t count = 300;
+    make_spool();
+    for (size_t number = 0; number < count; number++)
+        make_folder(text("spool/inbox/folder%zu", number));
+    struct process daemon = serve_with((struct serving){
+        .flags = WORDS("--rescan", "10ms", "--settle", "0ms", "--durability", "none"),
+        .without = WITHOUT_EVENTS,
+    });
+    wait_until(occurrences(process_errors(daemon), ": ERROR") == count);
+    assert_int_equal(shell("rm spool/outbox/*").status, 0);
+    for (size_t number = 0; number < 3; number++) {
+        drop_boards(number, 1);
+        verdict_of(text("b%zu", number));
+    }
+    assert_int_equal(occurrences(serve_stop(daemon).err, ": ERROR"), count);
+}
+
 static void an_unreadable_file_is_told_how_to_mend_it(void **state)
 {
     (void)state;
@@ -201,6 +221,7 @@ int main(void)
         scratch_test(a_late_verdict_is_never_shown_as_that_of_a_newer_drop),
         scratch_test(links_and_fifos_are_refused_unread),
         scratch_test(a_folder_stays_and_gets_one_verdict),
+        scratch_test(many_folders_get_one_verdict_each_while_verdicts_are_collected),
         scratch_test(an_unreadable_file_is_told_how_to_mend_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
