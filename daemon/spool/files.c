@@ -88,10 +88,10 @@ const struct dirent *folder_next(DIR *listing)
     }
 }
 
-bool file_exists(int folder, const char *name)
+int file_find(int folder, const char *name)
 {
     struct stat status;
-    return fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+    return fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ? 0 : errno;
 }
 
 int file_move(int from_folder, const char *from, int to_folder, const char *to)
@@ -102,11 +102,9 @@ int file_move(int from_folder, const char *from, int to_folder, const char *to)
         return errno;
 
     /* NFS lacks the flag. Looking first is as good, since each name has one writer. */
-    struct stat status;
-    if (fstatat(to_folder, to, &status, AT_SYMLINK_NOFOLLOW) == 0)
-        return EEXIST;
-    if (errno != ENOENT)
-        return errno;
+    int error = file_find(to_folder, to);
+    if (error != ENOENT)
+        return error ? error : EEXIST;
     return renameat2(from_folder, from, to_folder, to, 0) == 0 ? 0 : errno;
 }
 

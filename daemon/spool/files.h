@@ -21,8 +21,13 @@ DIR *folder_list(int folder, const char *name);
 /* The next entry but "." and "..". NULL at the end, where errno is 0 unless reading failed. */
 const struct dirent *folder_next(DIR *listing);
 
-/* A link is not followed. */
-bool file_exists(int folder, const char *name);
+/* A link is not followed. Only ENOENT means that there is no such file. */
+int file_find(int folder, const char *name);
+
+static inline bool file_exists(int folder, const char *name)
+{
+    return file_find(folder, name) == 0;
+}
 
 static inline bool same_file(const struct stat *one, const struct stat *other)
 {

@@ -35,22 +35,23 @@ int outbox_sync(const struct outbox *outbox)
     return folder_sync(outbox->folder);
 }
 
-static bool has_picture(const struct outbox *outbox, const char *name, unsigned board,
+static int find_picture(const struct outbox *outbox, const char *name, unsigned board,
                         enum picture_format format)
 {
     struct file_name picture = picture_name(name, NULL, board, format);
-    return file_exists(outbox->folder, picture.text);
+    return file_find(outbox->folder, picture.text);
 }
 
 bool outbox_has_verdict(const struct outbox *outbox, const char *name)
 {
     struct file_name verdict = verdict_name(name, NULL);
-    return file_exists(outbox->folder, verdict.text);
+    return file_find(outbox->folder, verdict.text) != ENOENT;
 }
 
 bool outbox_has_pictures(const struct outbox *outbox, const char *name)
 {
-    return has_picture(outbox, name, 1, PICTURE_PNG) || has_picture(outbox, name, 1, PICTURE_SVG);
+    return find_picture(outbox, name, 1, PICTURE_PNG) != ENOENT ||
+           find_picture(outbox, name, 1, PICTURE_SVG) != ENOENT;
 }
 
 static int move_if_there(const struct outbox *outbox, struct file_name from, struct file_name to)
@@ -64,10 +65,13 @@ static int move_pictures_aside(const struct outbox *outbox, const char *name,
                                const struct stamp *stamp, enum picture_format format)
 {
     unsigned count = 0;
-    while (has_picture(outbox, name, count + 1, format))
+    int error;
+    while ((error = find_picture(outbox, name, count + 1, format)) == 0)
         count++;
+    if (error != ENOENT)
+        return error;
 
-    int error = 0;
+    error = 0;
     for (unsigned board = count; board > 0 && !error; board--)
         error = move_if_there(outbox, picture_name(name, NULL, board, format),
                               picture_name(name, stamp, board, format));

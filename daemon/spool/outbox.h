@@ -31,7 +31,7 @@ void outbox_close(struct outbox *outbox);
 
 int outbox_sync(const struct outbox *outbox);
 
-/* For the input `name`. */
+/* For the input `name`. True also if the folder cannot be searched: there may be one. */
 bool outbox_has_verdict(const struct outbox *outbox, const char *name);
 bool outbox_has_pictures(const struct outbox *outbox, const char *name);
 

@@ -45,13 +45,12 @@ static void a_verdict_is_not_repeated_while_its_input_cannot_be_retired(void **s
     assert_int_equal(count_entries("spool/outbox", "*"), 1);
 }
 
-static void a_read_only_outbox_pauses_the_daemon(void **state)
+static void pause_at_outbox_with_mode(mode_t mode)
 {
-    (void)state;
     obey_file_modes();
     struct process daemon = serve(NULL);
     write_file("spool/outbox/b0.verdict", "earlier");
-    assert_int_equal(chmod("spool/outbox", 0550), 0);
+    assert_int_equal(chmod("spool/outbox", mode), 0);
     drop_boards(0, 20);
     wait_until(has_logged(daemon, "paused"));
     bool unclaimed = exists("spool/inbox/b0");
@@ -60,6 +59,18 @@ static void a_read_only_outbox_pauses_the_daemon(void **state)
     assert_true(unclaimed);
     assert_resumes(daemon, 20, "Permission denied");
     assert_string_equal(shell("cat spool/outbox/*~").out, "earlier");
+}
+
+static void a_read_only_outbox_pauses_the_daemon(void **state)
+{
+    (void)state;
+    pause_at_outbox_with_mode(0550);
+}
+
+static void no_file_is_claimed_while_its_earlier_verdict_cannot_be_seen(void **state)
+{
+    (void)state;
+    pause_at_outbox_with_mode(0);
 }
 
 static void a_lack_of_descriptors_pauses_the_daemon(void **state)
@@ -228,6 +239,7 @@ int main(void)
         scratch_test(an_input_that_is_deleted_from_work_still_gets_its_verdict),
         scratch_test(a_folder_that_cannot_be_put_back_pauses_the_daemon),
         scratch_test(a_read_only_outbox_pauses_the_daemon),
+        scratch_test(no_file_is_claimed_while_its_earlier_verdict_cannot_be_seen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
