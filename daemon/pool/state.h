@@ -18,6 +18,7 @@ struct worker {
     alignas(CACHE_LINE) struct arena arena;
     struct pool *pool;
     const struct worker *leader; /* the worker whose job this one works on, or NULL */
+    bool overtook;               /* its job was admitted while another waited to be alone */
     pthread_t thread;
 };
 
@@ -37,6 +38,7 @@ struct pool {
     bool closing;
 
     size_t admitted;
+    size_t overtakers; /* of those */
     size_t asking_alone;
     bool alone; /* the one admitted job is */
 

@@ -58,15 +58,23 @@ static void help_or_wait(struct worker *worker)
         pthread_cond_wait(&worker->pool->change, &worker->pool->mutex);
 }
 
+/* To shut jobs out while one from before the request still runs would only leave workers idle. */
+static bool admits_company(const struct pool *pool)
+{
+    return !pool->alone && (pool->asking_alone == 0 || pool->admitted > pool->overtakers);
+}
+
 void worker_enter(struct worker *worker, bool alone)
 {
     struct pool *const pool = worker->pool;
     pthread_mutex_lock(&pool->mutex);
     pool->asking_alone += alone;
-    while (alone ? pool->admitted > 0 : pool->alone || pool->asking_alone > 0)
+    while (alone ? pool->admitted > 0 : !admits_company(pool))
         help_or_wait(worker);
     pool->asking_alone -= alone;
     pool->admitted++;
+    worker->overtook = !alone && pool->asking_alone > 0;
+    pool->overtakers += worker->overtook;
     pool->alone = alone;
     worker->leader = worker;
     for (size_t i = 0; alone && i < pool->worker_count; i++)
@@ -81,6 +89,7 @@ void worker_leave(struct worker *worker)
     pthread_mutex_lock(&pool->mutex);
     worker->leader = NULL;
     pool->alone = false;
+    pool->overtakers -= worker->overtook;
     if (--pool->admitted == 0)
         pthread_cond_broadcast(&pool->change);
     pthread_mutex_unlock(&pool->mutex);

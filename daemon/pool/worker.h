@@ -10,8 +10,9 @@
 #include "core/host.h"
 #include "daemon/pool.h"
 
-/* Waits for admission; `alone` waits until the whole budget is free. Those who ask to be alone go
- * first. The arena may be used until worker_leave(), which resets it. */
+/* Waits for admission; `alone` waits until the whole budget is free. Others overtake it only until
+ * the jobs that were running when it asked have ended. The arena may be used until worker_leave(),
+ * which resets it. */
 void worker_enter(struct worker *worker, bool alone);
 void worker_leave(struct worker *worker);
 

@@ -1,7 +1,7 @@
 /* Assertions stay on the main thread: tasks only count what they see. */
 #include <unistd.h>
 
-#include "daemon/pool/worker.h"
+#include "daemon/pool/state.h"
 #include "tests/support/process.h"
 
 enum {
@@ -116,6 +116,75 @@ static void a_job_that_is_alone_gets_the_whole_budget(void **state)
     assert_int_equal(scene->faults, 0);
 }
 
+static void enter_alone(struct pool_task *task, struct worker *worker)
+{
+    struct scene *const scene = scene_of(task);
+    worker_enter(worker, true);
+    scene->faults += !scene->go_on;
+    worker_leave(worker);
+}
+
+static void enter_with_others(struct pool_task *task, struct worker *worker)
+{
+    worker_enter(worker, false);
+    worker_leave(worker);
+    scene_of(task)->done++;
+}
+
+static size_t count_asking_alone(struct pool *pool)
+{
+    pthread_mutex_lock(&pool->mutex);
+    const size_t count = pool->asking_alone;
+    pthread_mutex_unlock(&pool->mutex);
+    return count;
+}
+
+static void jobs_overtake_one_that_waits_to_be_alone_behind_a_long_one(void **state)
+{
+    struct scene *const scene = *state;
+    submit(scene, 0, hold_memory);
+    wait_until(scene->inside == 1);
+    submit(scene, 1, enter_alone);
+    wait_until(count_asking_alone(scene->pool) == 1);
+    for (size_t i = 2; i < TASKS; i++)
+        submit(scene, i, enter_with_others);
+    wait_until(scene->done == TASKS - 2);
+    scene->go_on = true;
+    pool_close(scene->pool);
+    assert_int_equal(scene->faults, 0);
+}
+
+/* It stays until another has come in, or none could: so the pool is never empty by chance. */
+static void relay_until_done(struct pool_task *task, struct worker *worker)
+{
+    struct scene *const scene = scene_of(task);
+    while (!scene->done) {
+        worker_enter(worker, false);
+        const size_t mine = ++scene->inside;
+        for (int look = 0; look < STEPS && scene->inside == mine && !scene->done; look++)
+            usleep(50);
+        worker_leave(worker);
+    }
+}
+
+static void end_the_relay_alone(struct pool_task *task, struct worker *worker)
+{
+    worker_enter(worker, true);
+    scene_of(task)->done++;
+    worker_leave(worker);
+}
+
+static void a_stream_of_jobs_does_not_starve_one_that_waits_to_be_alone(void **state)
+{
+    struct scene *const scene = *state;
+    for (size_t i = 1; i < WORKERS; i++)
+        submit(scene, i, relay_until_done);
+    wait_until(scene->inside >= WORKERS);
+    submit(scene, 0, end_the_relay_alone);
+    wait_until(scene->done == 1);
+    pool_close(scene->pool);
+}
+
 static void visit(void *scene, size_t index)
 {
     ((struct scene *)scene)->visits[index]++;
@@ -214,6 +283,10 @@ int main(void)
         cmocka_unit_test_setup(closing_waits_for_all_tasks_and_those_that_they_submit, open_scene),
         cmocka_unit_test_setup(usage_counts_busy_workers_and_their_memory, open_scene),
         cmocka_unit_test_setup(a_job_that_is_alone_gets_the_whole_budget, open_scene),
+        cmocka_unit_test_setup(jobs_overtake_one_that_waits_to_be_alone_behind_a_long_one,
+                               open_scene),
+        cmocka_unit_test_setup(a_stream_of_jobs_does_not_starve_one_that_waits_to_be_alone,
+                               open_scene),
         cmocka_unit_test_setup(idle_workers_share_a_loop, open_scene),
         cmocka_unit_test_setup(a_loop_never_waits_for_a_busy_worker, open_scene),
         cmocka_unit_test_setup(helpers_keep_their_turns_and_leave_for_a_new_task, open_scene),
