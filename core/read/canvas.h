@@ -20,6 +20,7 @@ struct canvas {
     /* For the decoder to set. */
     bool transparent;
     bool many_colours; /* more than two */
+    bool pale;         /* the first two colours are both light */
 };
 
 /* Every `step`th pixel of row `y`, from column `x`: one pass of an interlaced image, or all. */

@@ -75,6 +75,10 @@ static enum status check_light_is_free(const struct canvas *canvas, struct fault
         return refuse(text, NULL, fault,
                       "the image has more than two colours, so it is unclear which pixels are "
                       "free; set \"free = light\" or \"free = dark\"");
+    if (canvas->pale)
+        return refuse(text, NULL, fault,
+                      "both colours of the image are light, so it would have no holes; paint the "
+                      "holes darker, or set \"free = light\" if every cell is free");
     const uint64_t cells = (uint64_t)board->rows * board->columns;
     if (4 * (cells - count_set_cells(board->free, board, text->host)) > cells)
         return refuse(text, NULL, fault,

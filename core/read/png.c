@@ -126,10 +126,13 @@ static void note_colour(struct decoder *decoder, struct pixel pixel)
     for (size_t i = 0; i < decoder->colour_count; i++)
         if (same_colour(pixel, decoder->colours[i]))
             return;
-    if (decoder->colour_count == 2)
+    if (decoder->colour_count == 2) {
         decoder->canvas->many_colours = true;
-    else
-        decoder->colours[decoder->colour_count++] = pixel;
+        return;
+    }
+    decoder->colours[decoder->colour_count++] = pixel;
+    decoder->canvas->pale = decoder->colour_count == 2 && is_free(pixel, FREE_LIGHT) &&
+                            is_free(decoder->colours[0], FREE_LIGHT);
 }
 
 static void load_palette(struct decoder *decoder, int depth, bool grey)

@@ -106,6 +106,8 @@ static void unclear_images_need_free(void **state)
     (void)state;
     assert_file_reads(one_line("...r"), "...#", DEFAULTS);
     assert_file_refused(one_line("..._"), 0, "transparency", DEFAULTS);
+    assert_file_refused(one_line("...g"), 0, "both colours of the image are light", DEFAULTS);
+    assert_file_reads(one_line("...g"), "....", LIGHT);
     assert_file_refused(one_line("......r#"), 0, "more than two colours", DEFAULTS);
     assert_file_refused(one_line("..#"), 0, "\"free = dark\" if it is the shape", DEFAULTS);
     assert_file_refused(one_line("...#"), 0, "light, dark or opaque", .free = "#");
