@@ -38,11 +38,13 @@ static struct process produce(const char *producer, size_t first, size_t count,
         write_file(text("src/b%zu", number), board_text(number));
         names = text("%s b%zu", names, number);
     }
+
+    /* A stall outlasts the second for which a file is let be if a scan met it empty. */
     return process_start((struct launch){
         .program = "sh",
         .arguments = WORDS("-c", text("for N in %s; do %s || exit; done", names, producer)),
         .environment =
-            WORDS(text("ELSEWHERE=%s", elsewhere), text("STALL=%zue-3", scaled(900, 5500))),
+            WORDS(text("ELSEWHERE=%s", elsewhere), text("STALL=%zue-3", scaled(1400, 5500))),
     });
 }
 
