@@ -40,8 +40,9 @@ static inline bool lay_row(struct row row, size_t stride)
             word + 1 < stride ? row.free[word + 1] & ~word_of(row.taken, word + 1) : 0;
         const uint64_t ahead = word_of(row.ahead, word);
         const uint64_t firsts = every_other(open);
-        uint64_t pairs = firsts & (open >> 1 | next << 63);
-        uint64_t singles = firsts & ~pairs;
+        const uint64_t followed = open >> 1 | next << 63;
+        uint64_t pairs = firsts & followed;
+        uint64_t singles = firsts & ~followed;
         open = next & ~(pairs >> 63);
 
         /* A single that faces a hole gets a second chance, on the other side of the last pair. */

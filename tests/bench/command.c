@@ -202,7 +202,8 @@ static void compare_workers(const char *name, struct input input, double target,
         ones[run] = run_once("dominod solve --goal maximum --workers 1", input.files).wall_ms;
         require(rename("out", "first") == 0, "rename");
         twos[run] = run_once("dominod solve --goal maximum --workers 2", input.files).wall_ms;
-        (void)run_once("cmp first out", 0);
+        require(rename("out", "second") == 0, "rename");
+        (void)run_once("cmp first second", 0);
     }
     const double one = median(ones, RUNS);
     const double two = median(twos, RUNS);

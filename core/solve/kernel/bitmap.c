@@ -2,11 +2,24 @@
 #include "core/solve/kernel/links.h"
 #include "core/solve/kernel/parts.h"
 
-/* The rows of a tile as a bitmap has them: [row parity][left or right 16 columns]. */
+#include <string.h>
+
+/* A plane as eight pairs of lanes. */
+typedef uint32_t plane_pairs __attribute__((vector_size(32)));
+
+/* The rows of a tile as a bitmap has them. Row y is rows[y % 4][y / 4]. */
 union rows {
-    plane planes[2][2];
-    uint16_t lanes[2][2][TILE_SIDE / 2];
+    plane_pairs vectors[4];
+    uint32_t rows[4][TILE_SIDE / 4];
 };
+
+/* Turns alternate rows of 32 columns into all rows of the left and right 16, or back. */
+INLINE void exchange_lanes(plane_pairs *a, plane_pairs *b)
+{
+    const plane_pairs differ = (*a >> 16 ^ *b) & 0xffff;
+    *a ^= differ << 16;
+    *b ^= differ;
+}
 
 /* Exchanges the bits of `mask` with those `distance` above them. */
 INLINE plane exchange(plane bits, uint16_t mask, int distance)
@@ -39,20 +52,48 @@ static uint32_t rows_in_tile(const struct board *board, uint32_t row)
     return smaller(board->rows - row * TILE_SIDE, TILE_SIDE);
 }
 
+/* Where a tile's part of a row lies in a bitmap, in bytes. */
+INLINE size_t row_offset(size_t stride, uint32_t row, uint32_t column)
+{
+    return row * stride * sizeof(uint64_t) + column * sizeof(uint32_t);
+}
+
+INLINE void load_rows(union rows *rows, const uint8_t *bitmap, size_t stride, uint32_t column,
+                      uint32_t height)
+{
+#pragma GCC unroll 32
+    for (uint32_t y = 0; y < TILE_SIDE; y++) {
+        if (y == height)
+            break;
+        memcpy(&rows->rows[y % 4][y / 4], bitmap + row_offset(stride, y, column), sizeof(uint32_t));
+    }
+}
+
+INLINE void store_rows(const union rows *rows, uint8_t *bitmap, size_t stride, uint32_t column,
+                       uint32_t height, size_t size)
+{
+#pragma GCC unroll 32
+    for (uint32_t y = 0; y < TILE_SIDE; y++) {
+        if (y == height)
+            break;
+        const uint64_t bits = rows->rows[y % 4][y / 4];
+        memcpy(bitmap + row_offset(stride, y, column), &bits, size);
+    }
+}
+
 /* Reads cells of both colours from `height` rows of a bitmap, in a column of tiles. */
 static void import_cells(struct cells cells[2], const uint64_t *bitmap, size_t stride,
                          uint32_t column, uint32_t height)
 {
     union rows rows = {0};
-    for (uint32_t y = 0; y < height; y++) {
-        const uint64_t bits = bitmap[y * stride + column / 2] >> column % 2 * TILE_SIDE;
-        rows.lanes[y % 2][0][y / 2] = (uint16_t)bits;
-        rows.lanes[y % 2][1][y / 2] = (uint16_t)(bits >> 16);
-    }
+    load_rows(&rows, (const uint8_t *)bitmap, stride, column, height);
     UNROLLED
     for (unsigned half = 0; half < 2; half++) {
-        plane even = rows.planes[half][0];
-        plane odd = rows.planes[half][1];
+        plane_pairs left = rows.vectors[half];
+        plane_pairs right = rows.vectors[half + 2];
+        exchange_lanes(&left, &right);
+        plane even = (plane)left;
+        plane odd = (plane)right;
         exchange_between(&even, &odd);
         cells[half].half[half] = unzip(even);
         cells[1 - half].half[half] = unzip(odd);
@@ -95,9 +136,9 @@ void KERNEL(import_row)(struct tile *tiles, uint32_t count, uint32_t row, const 
     }
 }
 
-/* Writes cells of both colours to `height` rows of a bitmap. Two tiles share each word, and the
- * left one comes first. */
-INLINE void export_cells(const struct cells cells[2], uint64_t *bitmap, size_t stride,
+/* Writes cells of both colours to `height` rows of a bitmap. Two tiles share each word. The left
+ * one comes first and writes all of it, as there may be no right one. */
+static void export_cells(const struct cells cells[2], uint64_t *bitmap, size_t stride,
                          uint32_t column, uint32_t height)
 {
     union rows rows;
@@ -106,15 +147,14 @@ INLINE void export_cells(const struct cells cells[2], uint64_t *bitmap, size_t s
         plane left = zip(cells[half].half[half]);
         plane right = zip(cells[1 - half].half[half]);
         exchange_between(&left, &right);
-        rows.planes[half][0] = left;
-        rows.planes[half][1] = right;
+        rows.vectors[half] = (plane_pairs)left;
+        rows.vectors[half + 2] = (plane_pairs)right;
+        exchange_lanes(&rows.vectors[half], &rows.vectors[half + 2]);
     }
-    uint64_t *word = bitmap + column / 2;
-    for (uint32_t y = 0; y < height; y++, word += stride) {
-        const uint64_t bits = rows.lanes[y % 2][0][y / 2] | (uint64_t)rows.lanes[y % 2][1][y / 2]
-                                                                << 16;
-        *word = column % 2 ? *word | bits << TILE_SIDE : bits;
-    }
+    if (column % 2 == 0)
+        store_rows(&rows, (uint8_t *)bitmap, stride, column, height, sizeof(uint64_t));
+    else
+        store_rows(&rows, (uint8_t *)bitmap, stride, column, height, sizeof(uint32_t));
 }
 
 void KERNEL(export_tiling)(const struct window *band, const struct board *board, uint64_t *right,

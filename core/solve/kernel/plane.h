@@ -14,6 +14,8 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 4")
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lane 0 must be the low end of a word");
+
 /* A plane as four words of four lanes each. */
 typedef uint64_t plane_words __attribute__((vector_size(32)));
 
@@ -38,8 +40,6 @@ INLINE plane plane_up(plane bits)
 }
 
 #else
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lane 0 must be the low end of a word");
 
 INLINE bool plane_any(plane bits)
 {
