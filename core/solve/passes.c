@@ -11,6 +11,7 @@ struct pass {
     const struct mosaic *mosaic;
     uint32_t rows;
     uint32_t columns;
+    uint32_t shift; /* of all windows, up and to the left */
 };
 
 struct settling {
@@ -30,23 +31,32 @@ struct exporting {
 static struct pass in_bands(const struct kernel *kernel, const struct mosaic *mosaic)
 {
     return (struct pass){kernel, mosaic, divide_up(TILES_PER_BAND, mosaic->columns),
-                         mosaic->columns};
+                         mosaic->columns, 0};
 }
 
 static size_t window_count(const struct pass *pass)
 {
-    return (size_t)divide_up(pass->mosaic->rows, pass->rows) *
-           divide_up(pass->mosaic->columns, pass->columns);
+    return (size_t)divide_up(pass->mosaic->rows + pass->shift, pass->rows) *
+           divide_up(pass->mosaic->columns + pass->shift, pass->columns);
+}
+
+/* Where the nth window along an axis starts. */
+static uint32_t edge(uint32_t nth, uint32_t step, uint32_t shift, uint32_t length)
+{
+    return nth == 0 ? 0 : smaller(nth * step - shift, length);
 }
 
 static struct window nth_window(const struct pass *pass, size_t number)
 {
     const struct mosaic *const mosaic = pass->mosaic;
-    const uint32_t across = divide_up(mosaic->columns, pass->columns);
-    const uint32_t top = (uint32_t)number / across * pass->rows;
-    const uint32_t left = (uint32_t)number % across * pass->columns;
-    return (struct window){mosaic, top, left, smaller(mosaic->rows - top, pass->rows),
-                           smaller(mosaic->columns - left, pass->columns)};
+    const uint32_t across = divide_up(mosaic->columns + pass->shift, pass->columns);
+    const uint32_t y = (uint32_t)number / across;
+    const uint32_t x = (uint32_t)number % across;
+    const uint32_t top = edge(y, pass->rows, pass->shift, mosaic->rows);
+    const uint32_t left = edge(x, pass->columns, pass->shift, mosaic->columns);
+    return (struct window){mosaic, top, left,
+                           edge(y + 1, pass->rows, pass->shift, mosaic->rows) - top,
+                           edge(x + 1, pass->columns, pass->shift, mosaic->columns) - left};
 }
 
 static void settle_band(void *argument, size_t number)
@@ -76,9 +86,10 @@ static void match_window(void *argument, size_t number)
         pass->kernel->match(&window);
 }
 
-void pass_match(const struct kernel *kernel, const struct mosaic *mosaic, uint32_t side)
+void pass_match(const struct kernel *kernel, const struct mosaic *mosaic, uint32_t side,
+                uint32_t shift)
 {
-    struct pass pass = {kernel, mosaic, side, side};
+    struct pass pass = {kernel, mosaic, side, side, shift};
     host_parallel_for(mosaic->host, window_count(&pass), match_window, &pass);
 }
 

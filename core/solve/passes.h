@@ -11,8 +11,10 @@
 struct census pass_settle(const struct kernel *kernel, const struct mosaic *mosaic,
                           const struct board *board, const struct tiling *tiling);
 
-/* Makes the matching maximum within each square window of `side` tiles. */
-void pass_match(const struct kernel *kernel, const struct mosaic *mosaic, uint32_t side);
+/* Makes the matching maximum within each square window of `side` tiles. The first row and
+ * column of windows are `shift` tiles short. */
+void pass_match(const struct kernel *kernel, const struct mosaic *mosaic, uint32_t side,
+                uint32_t shift);
 
 void pass_export(const struct kernel *kernel, const struct mosaic *mosaic,
                  const struct board *board, uint64_t *right, uint64_t *down);

@@ -74,7 +74,7 @@ static struct find match(struct solver *solver)
     const uint32_t longest = mosaic->rows > mosaic->columns ? mosaic->rows : mosaic->columns;
     for (uint32_t side = FIRST_WINDOW_SIDE; side < longest; side *= WINDOW_GROWTH) {
         if (room_left(solver) * side > tiles)
-            pass_match(solver->kernel, mosaic, side);
+            pass_match(solver->kernel, mosaic, side, 0);
         if (host_cancelled(mosaic->host))
             return (struct find){0};
         if (solver->goal == GOAL_DECIDE && side == FIRST_WINDOW_SIDE && solver->uncovered > 0) {
@@ -82,9 +82,13 @@ static struct find match(struct solver *solver)
             if (find.band.rows > 0)
                 return find;
         }
+        /* Windows astride the last ones' edges take work from larger ones, which fewer threads can
+         * share. But among many uncovered cells most are there to stay, and it would be wasted. */
+        if (2 * side < longest && room_left(solver) * side > tiles && room_left(solver) < tiles)
+            pass_match(solver->kernel, mosaic, 2 * side, side / 2);
     }
     if (tiles > 1 && room_left(solver) > 0)
-        pass_match(solver->kernel, mosaic, longest);
+        pass_match(solver->kernel, mosaic, longest, 0);
     if (solver->uncovered == 0 || host_cancelled(mosaic->host))
         return (struct find){0};
     return find_final_obstacle(solver);
