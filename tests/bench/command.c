@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum {
-    RUNS = 7,
+    RUNS = 9,
     SMALL_BOARDS = 100000,
     MANY_FILES = 10000,
     BOARDS_PER_FILE = 10,

@@ -10,7 +10,7 @@ uint64_t bench_begin(void)
 {
     require(setvbuf(stdout, NULL, _IOLBF, 0) == 0, "setvbuf");
     const char *const seed = getenv("SEED");
-    return seed ? strtoull(seed, NULL, 10) : 2446;
+    return seed ? strtoull(seed, NULL, 10) : 7001;
 }
 
 bool part_wanted(int argc, char **argv, const char *part)

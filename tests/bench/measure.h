@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* Makes each line of output appear at once, and returns the first seed: $SEED if that is set. The
- * solver was tuned on seeds below 10, and the default is none of them. */
+ * default is one that nothing was tuned on. */
 uint64_t bench_begin(void);
 
 /* Whether the arguments name that part of a benchmark, or name none. */

@@ -100,39 +100,61 @@ static void import_cells(struct cells cells[2], const uint64_t *bitmap, size_t s
     }
 }
 
+/* From an even column or row the inner link leads forward, and else the outer one. */
+static void import_level(struct tile *tiles, uint32_t count, const uint64_t *right, size_t stride,
+                         uint32_t height)
+{
+    struct cells lefts[2] = {NO_CELLS, NO_CELLS};
+    for (uint32_t column = 0; column < count; column++) {
+        struct tile *const tile = &tiles[column];
+        cover(tile, beyond(lefts[BLACK], BLACK, SIDE_RIGHT), WHITE, LINK_OUTER);
+        cover(tile, beyond(lefts[WHITE], WHITE, SIDE_RIGHT), BLACK, LINK_OUTER);
+        import_cells(lefts, right, stride, column, height);
+        UNROLLED
+        for (enum colour colour = BLACK; colour <= WHITE; colour++) {
+            lay(tile, half_of(lefts[colour], colour), colour, LINK_INNER);
+            lay(tile, half_of(lefts[colour], opposite(colour)), colour, LINK_OUTER);
+        }
+    }
+}
+
+static void import_upright(struct tile *tiles, uint32_t count, const uint64_t *down, size_t stride,
+                           uint32_t height)
+{
+    for (uint32_t column = 0; column < count; column++) {
+        struct cells tops[2];
+        import_cells(tops, down, stride, column, height);
+        UNROLLED
+        for (enum colour colour = BLACK; colour <= WHITE; colour++) {
+            lay(&tiles[column], half_of(tops[colour], 0), colour, LINK_VERTICAL);
+            lay(&tiles[column], half_of(tops[colour], 1), colour, LINK_VERTICAL | LINK_OUTER);
+        }
+    }
+}
+
 void KERNEL(import_row)(struct tile *tiles, uint32_t count, uint32_t row, const struct board *board,
                         const struct tiling *tiling)
 {
     const size_t stride = board->stride;
     const size_t start = (size_t)row * TILE_SIDE * stride;
     const uint32_t height = rows_in_tile(board, row);
-    struct cells lefts[2] = {NO_CELLS, NO_CELLS};
+
+    /* One bitmap after the other: the rows of all three would not stay in the first-level cache. */
     for (uint32_t column = 0; column < count; column++) {
-        struct tile *const tile = &tiles[column];
-        import_cells(tile->free, board->free + start, stride, column, height);
-        uncover(tile);
+        import_cells(tiles[column].free, board->free + start, stride, column, height);
+        uncover(&tiles[column]);
+    }
+    import_level(tiles, count, tiling->right + start, stride, height);
+    import_upright(tiles, count, tiling->down + start, stride, height);
 
-        /* Dominoes that reach in from the left, and from above. */
-        cover(tile, beyond(lefts[BLACK], BLACK, SIDE_RIGHT), WHITE, LINK_OUTER);
-        cover(tile, beyond(lefts[WHITE], WHITE, SIDE_RIGHT), BLACK, LINK_OUTER);
-        if (row > 0 && tiling->down[start - stride + column / 2]) {
-            struct cells bottoms[2];
-            import_cells(bottoms, tiling->down + start - stride, stride, column, 1);
-            cover(tile, bottoms[BLACK], BLACK, LINK_VERTICAL | LINK_OUTER);
-            cover(tile, bottoms[WHITE], WHITE, LINK_VERTICAL | LINK_OUTER);
-        }
-
-        /* From an even row or column the inner link leads forward, and else the outer one. */
-        struct cells tops[2];
-        import_cells(lefts, tiling->right + start, stride, column, height);
-        import_cells(tops, tiling->down + start, stride, column, height);
-        UNROLLED
-        for (enum colour colour = BLACK; colour <= WHITE; colour++) {
-            lay(tile, half_of(lefts[colour], colour), colour, LINK_INNER);
-            lay(tile, half_of(lefts[colour], opposite(colour)), colour, LINK_OUTER);
-            lay(tile, half_of(tops[colour], 0), colour, LINK_VERTICAL);
-            lay(tile, half_of(tops[colour], 1), colour, LINK_VERTICAL | LINK_OUTER);
-        }
+    for (uint32_t column = 0; row > 0 && column < count; column++) {
+        const uint64_t *const above = tiling->down + start - stride;
+        if (!above[column / 2])
+            continue;
+        struct cells bottoms[2];
+        import_cells(bottoms, above, stride, column, 1);
+        cover(&tiles[column], bottoms[BLACK], BLACK, LINK_VERTICAL | LINK_OUTER);
+        cover(&tiles[column], bottoms[WHITE], WHITE, LINK_VERTICAL | LINK_OUTER);
     }
 }
 
