@@ -1,5 +1,5 @@
 /* dominod verify BOARD VERDICT */
-#include "core/verify.h"
+#include "core/verify/verify.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #ifndef CORE_VERIFY_CLAIMS_H
 #define CORE_VERIFY_CLAIMS_H
 
-#include "core/verify.h"
+#include "core/verify/verify.h"
 
 enum answer {
     ANSWER_NONE,

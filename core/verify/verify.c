@@ -1,7 +1,7 @@
 /* A verdict is accepted in three steps. Its ">", "v" and "*" are taken as a proof, which goes to
  * the checker. Its grids must then be what that proof looks like on the board, which settles every
  * other symbol. Last, its numbers must be the checker's. */
-#include "core/verify.h"
+#include "core/verify/verify.h"
 
 #include <endian.h>
 #include <inttypes.h>

@@ -9,8 +9,8 @@
 #define DAEMON_JOB_RUN_H
 
 #include "core/write/write.h"
-#include "daemon/job.h"
 #include "daemon/job/input.h"
+#include "daemon/job/job.h"
 #include "daemon/pool/worker.h"
 
 /* What a batch adds to the job. */

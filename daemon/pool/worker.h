@@ -8,7 +8,7 @@
 
 #include "core/arena.h"
 #include "core/host.h"
-#include "daemon/pool.h"
+#include "daemon/pool/pool.h"
 
 /* Waits for admission; `alone` waits until the whole budget is free. Others overtake it only until
  * the jobs that were running when it asked have ended. The arena may be used until worker_leave(),

@@ -2,7 +2,7 @@
 #ifndef DAEMON_SERVE_METRICS_H
 #define DAEMON_SERVE_METRICS_H
 
-#include "daemon/job.h"
+#include "daemon/job/job.h"
 
 enum {
     LATENCY_BUCKETS = 10

@@ -7,7 +7,7 @@
 #include <stdalign.h>
 
 #include "daemon/commands.h"
-#include "daemon/job.h"
+#include "daemon/job/job.h"
 #include "daemon/solve/sequence.h"
 #include "daemon/spool/outbox.h"
 

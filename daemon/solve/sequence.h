@@ -6,7 +6,7 @@
 #ifndef DAEMON_SOLVE_SEQUENCE_H
 #define DAEMON_SOLVE_SEQUENCE_H
 
-#include "daemon/pool.h"
+#include "daemon/pool/pool.h"
 #include "daemon/solve/terminal.h"
 
 enum {

@@ -5,7 +5,7 @@
 #ifndef DAEMON_SPOOL_ATTEMPT_H
 #define DAEMON_SPOOL_ATTEMPT_H
 
-#include "daemon/job.h"
+#include "daemon/job/job.h"
 #include "daemon/spool/probe.h"
 #include "daemon/spool/work.h"
 

@@ -2,7 +2,7 @@
 #ifndef DAEMON_SPOOL_DRAFT_OUTPUT_H
 #define DAEMON_SPOOL_DRAFT_OUTPUT_H
 
-#include "daemon/job.h"
+#include "daemon/job/job.h"
 #include "daemon/spool/outbox.h"
 
 /* The draft is borrowed. Syncing and publishing it, or discarding it, stay with the caller. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/read/read.h"
-#include "core/verify.h"
+#include "core/verify/verify.h"
 #include "tests/bench/measure.h"
 #include "tests/support/board_files.h"
 #include "tests/support/families.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/utf8.h"
-#include "core/verify.h"
+#include "core/verify/verify.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/results.h"
 

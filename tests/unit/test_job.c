@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/job.h"
 #include "daemon/job/input.h"
+#include "daemon/job/job.h"
 #include "tests/support/folders.h"
 
 struct trial {

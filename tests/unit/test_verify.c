@@ -1,4 +1,4 @@
-#include "core/verify.h"
+#include "core/verify/verify.h"
 
 #include "tests/support/backwards_host.h"
 #include "tests/support/families.h"

@@ -2,8 +2,8 @@
  *
  * The caller zeroes a job, fills in its first part and calls job_run() from a pool task. The job
  * knows no paths and logs nothing. It keeps to the settings' limits and to the pool's memory. */
-#ifndef DAEMON_JOB_H
-#define DAEMON_JOB_H
+#ifndef DAEMON_JOB_JOB_H
+#define DAEMON_JOB_JOB_H
 
 #include <stdatomic.h>
 #include <sys/stat.h>
@@ -11,7 +11,7 @@
 #include "config/settings.h"
 #include "core/bytes.h"
 #include "core/solve/solve.h"
-#include "daemon/pool.h"
+#include "daemon/pool/pool.h"
 
 /* Where the verdict and its pictures go. Each function returns 0 or an errno value, which ends the
  * job as JOB_OUTPUT_FAILED. Calls come one at a time, but from any worker. A small verdict arrives

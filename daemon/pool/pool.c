@@ -1,4 +1,4 @@
-#include "daemon/pool.h"
+#include "daemon/pool/pool.h"
 
 #include <errno.h>
 #include <signal.h>

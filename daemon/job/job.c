@@ -1,4 +1,4 @@
-#include "daemon/job.h"
+#include "daemon/job/job.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
  *
  * The caller reads the board file and passes each board in turn, then calls verify_end(). Whatever
  * is not accepted is STATUS_BAD_PROOF, and the fault's line is one of the verdict file. */
-#ifndef CORE_VERIFY_H
-#define CORE_VERIFY_H
+#ifndef CORE_VERIFY_VERIFY_H
+#define CORE_VERIFY_VERIFY_H
 
 #include "core/arena.h"
 #include "core/bytes.h"

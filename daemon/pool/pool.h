@@ -3,8 +3,8 @@
  * A task is any function that wants a worker: it typically opens a file, calls job_run() and tells
  * its owner. Tasks start in the order of submission. A worker that finds no task helps a running
  * job (pool/worker.h). Workers take no signals but those that they cause. */
-#ifndef DAEMON_POOL_H
-#define DAEMON_POOL_H
+#ifndef DAEMON_POOL_POOL_H
+#define DAEMON_POOL_POOL_H
 
 #include <stddef.h>
 
