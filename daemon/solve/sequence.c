@@ -124,19 +124,24 @@ int printout_write(struct printout *printout, struct bytes bytes)
     return printout->sequence->terminal->error;
 }
 
+/* Prints without the lock, so that other workers can go on finishing files and taking new ones. */
 static void print_finished(struct sequence *sequence)
 {
+    sequence->printing = true;
     while (sequence->first < sequence->next) {
         struct printout *const printout = &sequence->printouts[sequence->first % SEQUENCE_WINDOW];
         if (!printout->finished)
-            return;
+            break;
+        pthread_mutex_unlock(&sequence->mutex);
         print_held(printout);
         if (printout->message)
             terminal_complain(sequence->terminal, printout->message);
         free(printout->message);
+        pthread_mutex_lock(&sequence->mutex);
         sequence->held_size -= printout->size;
         sequence->first++;
     }
+    sequence->printing = false;
 }
 
 bool sequence_finish(struct printout *printout, bool answered, const char *message)
@@ -151,7 +156,8 @@ bool sequence_finish(struct printout *printout, bool answered, const char *messa
     pthread_mutex_lock(&sequence->mutex);
     printout->finished = true;
     sequence->held_size += printout->size;
-    print_finished(sequence);
+    if (!sequence->printing)
+        print_finished(sequence);
     while (sequence->parked && has_room(sequence)) {
         struct pool_task *const task = sequence->parked;
         sequence->parked = task->next;

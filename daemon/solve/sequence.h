@@ -42,6 +42,7 @@ struct sequence {
     atomic_size_t first; /* in line; whoever holds that printout may print without the mutex */
     uint64_t held_size;  /* of finished printouts */
     struct pool_task *parked;
+    bool printing; /* a worker is printing finished printouts, and will come to any that follow */
 
     bool printed_any;
     bool printed_text;
