@@ -96,7 +96,7 @@ static double timing(const char *errors, const char *key)
 }
 
 /* Runs a command, given as words between spaces, on the first `files` files. */
-static struct cost run_once(const char *command, size_t files)
+static struct cost run_into(const char *output, const char *command, size_t files)
 {
     static char names[MANY_FILES][NAME_SIZE];
     static char *words[MANY_FILES + 16];
@@ -112,7 +112,7 @@ static struct cost run_once(const char *command, size_t files)
     const char *const program = strcmp(words[0], "dominod") == 0 ? getenv("DOMINOD") : words[0];
     require(program, "DOMINOD must name the program");
 
-    const int out = open("out", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    const int out = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     const int err = open("err", O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     const double start = now_ms();
     const pid_t child = fork();
@@ -133,9 +133,27 @@ static struct cost run_once(const char *command, size_t files)
     return cost;
 }
 
+static struct cost run_once(const char *command, size_t files)
+{
+    return run_into("out", command, files);
+}
+
+/* How much more two processes get done than one shows what the machine's second core is worth. */
+static double run_twice_at_once(const char *command, size_t files)
+{
+    require(truncate("first", 0) == 0 && truncate("second", 0) == 0, "truncate");
+    const double start = now_ms();
+    const pid_t child = fork();
+    (void)run_into(child == 0 ? "first" : "second", command, files);
+    if (child == 0)
+        _exit(0);
+    (void)wait_for(child, command);
+    return now_ms() - start;
+}
+
 static void compare_with_wc(const char *name, struct input input, double cells, uint64_t seed)
 {
-    printf("  %-12s%6u", name, input.side);
+    printf("  %-12s%6.0u", name, input.side);
     static const enum file_style styles[] = {FILE_POJ, FILE_GRID, FILE_RAW_PBM};
     for (size_t style = 0; style < sizeof styles / sizeof *styles; style++) {
         input.style = styles[style];
@@ -196,24 +214,28 @@ static void measure_decide(uint64_t seed)
 static void compare_workers(const char *name, struct input input, double target, uint64_t seed)
 {
     prepare(input, seed);
+    const char *const alone = "dominod solve --goal maximum --workers 1";
     double ones[RUNS];
     double twos[RUNS];
+    double pairs[RUNS];
     for (size_t run = 0; run < RUNS; run++) {
-        ones[run] = run_once("dominod solve --goal maximum --workers 1", input.files).wall_ms;
-        require(rename("out", "first") == 0, "rename");
-        twos[run] = run_once("dominod solve --goal maximum --workers 2", input.files).wall_ms;
-        require(rename("out", "second") == 0, "rename");
+        ones[run] = run_into("first", alone, input.files).wall_ms;
+        twos[run] =
+            run_into("second", "dominod solve --goal maximum --workers 2", input.files).wall_ms;
         (void)run_once("cmp first second", 0);
+        pairs[run] = run_twice_at_once(alone, input.files);
     }
     const double one = median(ones, RUNS);
     const double two = median(twos, RUNS);
-    printf("  %-32s%9.1f%9.1f%9.2f  target %.1f: %s\n", name, one, two, one / two, target,
+    printf("  %-32s%9.1f%9.1f%9.2f%9.2f%9.2f  target %.1f: %s\n", name, one, two, one / two,
+           quantile(ones, RUNS, 0) / quantile(twos, RUNS, 0), 2 * one / median(pairs, RUNS), target,
            judged(one >= target * two));
 }
 
 static void measure_workers(uint64_t seed)
 {
-    printf("\n%-34s%9s%9s%9s\n", "Workers, whole process", "1, ms", "2, ms", "times");
+    printf("\n%-34s%9s%9s%9s%9s%9s\n", "Workers, whole process", "1, ms", "2, ms", "times",
+           "at best", "machine");
     compare_workers(
         "10,000 files of 10 small boards",
         (struct input){.count = BOARDS_PER_FILE, .files = MANY_FILES, .style = FILE_POJ}, 1.8,
