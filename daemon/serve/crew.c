@@ -50,6 +50,7 @@ struct crew {
     size_t in_flight;
     struct attempt *attempts;
     struct errand *errands;
+    struct suspect *suspects;
     struct errand_list spare;
     struct errand_list to_commit;
     struct errand_list ended;
@@ -65,6 +66,7 @@ static void free_crew(struct crew *crew)
 {
     free(crew->attempts);
     free(crew->errands);
+    free(crew->suspects);
     free(crew);
 }
 
@@ -87,7 +89,8 @@ struct crew *crew_open(uv_loop_t *loop, const struct settings *settings, enum is
     crew->capacity = capacity_for(crew->workers);
     crew->attempts = calloc(crew->capacity, sizeof *crew->attempts);
     crew->errands = calloc(crew->capacity, sizeof *crew->errands);
-    if (crew->attempts && crew->errands)
+    crew->suspects = calloc(crew->capacity, sizeof *crew->suspects);
+    if (crew->attempts && crew->errands && crew->suspects)
         crew->pool = pool_open(crew->workers, settings->memory);
 
     int error = crew->pool ? -uv_async_init(loop, &crew->wake, NULL) : errno;
@@ -109,7 +112,7 @@ struct crew *crew_open(uv_loop_t *loop, const struct settings *settings, enum is
         crew->errands[index] = (struct errand){.crew = crew, .attempt = &crew->attempts[index]};
         STAILQ_INSERT_TAIL(&crew->spare, &crew->errands[index], link);
     }
-    crash_watch(crew->attempts, crew->capacity);
+    crash_watch(crew->suspects, crew->capacity);
     return crew;
 }
 
@@ -177,6 +180,7 @@ void crew_start(struct crew *crew, struct drop *drop, enum hint hint, struct spo
         .spool = spool,
         .settings = settings_retain(settings),
         .outcome = ATTEMPT_PUT_OFF,
+        .suspect = &crew->suspects[errand - crew->errands],
         .job.isa = crew->isa,
     };
     spool->attempts++;

@@ -142,9 +142,9 @@ static enum job_outcome answer_claimed(struct attempt *attempt, const struct pro
         job->fd = probe->fd;
         job->status = &probe->status;
         job->alone = attempt->drop->claim.crashes > 0;
-        atomic_store_explicit(&attempt->answering, true, memory_order_release);
+        crash_suspect(attempt);
         outcome = job_run(job, worker);
-        atomic_store_explicit(&attempt->answering, false, memory_order_release);
+        crash_acquit(attempt);
     }
 
     bool whole = outcome == JOB_ANSWERED || outcome == JOB_REFUSED;

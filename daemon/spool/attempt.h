@@ -54,7 +54,7 @@ struct attempt {
     uint64_t work_ns;    /* from the claim to the written verdict */
     uint64_t latency_ns; /* from the file's arrival to the published verdict */
 
-    atomic_bool answering; /* the drop is claimed, and its job may be running */
+    struct suspect *suspect; /* see crash.h */
     struct job job;
     struct draft draft;
 };

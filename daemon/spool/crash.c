@@ -12,7 +12,7 @@ enum {
 
 /* A handler has no other way to be given anything. */
 static struct {
-    struct attempt *attempts;
+    struct suspect *suspects;
     size_t count;
     struct sigaction before[CRASH_SIGNALS];
 } watched;
@@ -20,8 +20,8 @@ static struct {
 static void blame_running_jobs(void)
 {
     for (size_t index = 0; index < watched.count; index++) {
-        struct attempt *attempt = &watched.attempts[index];
-        if (atomic_load(&attempt->answering) && atomic_load(&attempt->job.progress.started_ns))
+        struct attempt *attempt = atomic_exchange(&watched.suspects[index].attempt, NULL);
+        if (attempt && atomic_load(&attempt->job.progress.started_ns))
             work_count_crash(attempt->spool, attempt->drop->claim, attempt->drop->name.text);
     }
 }
@@ -38,9 +38,9 @@ static void on_crash(int signal, siginfo_t *information, void *context)
     raise(signal);
 }
 
-void crash_watch(struct attempt *attempts, size_t count)
+void crash_watch(struct suspect *suspects, size_t count)
 {
-    watched.attempts = attempts;
+    watched.suspects = suspects;
     watched.count = count;
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (size_t index = 0; index < CRASH_SIGNALS; index++)
@@ -51,6 +51,19 @@ void crash_unwatch(void)
 {
     for (size_t index = 0; index < CRASH_SIGNALS; index++)
         sigaction(crash_signals[index], &watched.before[index], NULL);
+}
+
+void crash_suspect(struct attempt *attempt)
+{
+    atomic_store_explicit(&attempt->suspect->attempt, attempt, memory_order_release);
+}
+
+void crash_acquit(struct attempt *attempt)
+{
+    if (atomic_exchange(&attempt->suspect->attempt, NULL))
+        return;
+    for (;;)
+        pause();
 }
 
 void crash_prepare_thread(void)

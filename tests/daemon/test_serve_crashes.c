@@ -146,7 +146,9 @@ static void kills_from_outside_condemn_no_file(void **state)
         struct process daemon = serve_start((struct serving){
             .flags = WORDS("--settle", "0ms"), .calls = "read */work/", .action = ACTION_HOLD});
         wait_until(faults_fired() > 0);
-        assert_int_equal(process_stop(daemon, signals[kill % 3]).status, 128 + signals[kill % 3]);
+        /* TSan takes the others for the thread's own faults, and may fail a check of its own. */
+        const int signal = sanitized() ? SIGKILL : signals[kill % 3];
+        assert_int_equal(process_stop(daemon, signal).status, 128 + signal);
     }
     serve_once();
     assert_boards_answered(1);
