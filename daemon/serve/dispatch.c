@@ -19,11 +19,13 @@ static bool arrived_whole(const struct entry *entry)
     return entry->hint == HINT_RENAMED && entry->drop.stage == DROP_IN_INBOX;
 }
 
-/* In a crowd, a file that is still in the inbox is forgotten: a scan will find it again. */
+/* In a crowd, a file that is still in the inbox is forgotten: a scan will find it again. But a scan
+ * cannot tell that it was renamed in, which the event may have told while it was being probed. */
 static void retry_later(struct server *server, struct entry *entry, uint64_t wait_ms)
 {
     uint64_t due_ms = server->now_ms + wait_ms;
-    if (entry->drop.stage == DROP_IN_INBOX && server->queue.waiting_count >= QUEUE_CROWDED) {
+    bool crowded_out = !entry->has_waited && server->queue.waited_count >= QUEUE_CROWDED;
+    if (crowded_out && entry->drop.stage == DROP_IN_INBOX && entry->hint != HINT_RENAMED) {
         atomic_store(&entry->drop.name_seen_again, false);
         intake_release(server, entry);
         intake_want_scan(server, due_ms);

@@ -48,7 +48,6 @@ static void leave_list(struct queue *queue, struct entry *entry)
 {
     if (entry->state == ENTRY_WAITING) {
         TAILQ_REMOVE(&queue->waiting, entry, list);
-        queue->waiting_count--;
     } else if (entry->state == ENTRY_READY) {
         TAILQ_REMOVE(&queue->ready, entry, list);
         queue->scanned_count -= entry->scanned;
@@ -63,6 +62,7 @@ void queue_remove(struct queue *queue, struct entry *entry)
     LIST_REMOVE(entry, bucket);
     TAILQ_INSERT_HEAD(&queue->spare, entry, list);
     queue->size--;
+    queue->waited_count -= entry->has_waited;
 }
 
 void queue_wait(struct queue *queue, struct entry *entry, uint64_t due_ms)
@@ -71,7 +71,8 @@ void queue_wait(struct queue *queue, struct entry *entry, uint64_t due_ms)
     entry->state = ENTRY_WAITING;
     entry->due_ms = due_ms;
     TAILQ_INSERT_TAIL(&queue->waiting, entry, list);
-    queue->waiting_count++;
+    queue->waited_count += !entry->has_waited;
+    entry->has_waited = true;
     if (due_ms < queue->next_due_ms)
         queue->next_due_ms = due_ms;
 }

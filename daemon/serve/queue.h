@@ -37,6 +37,7 @@ struct entry {
 
     /* The queue's part. */
     enum entry_state state;
+    bool has_waited;
     uint64_t due_ms;
     LIST_ENTRY(entry) bucket;
     TAILQ_ENTRY(entry) list;
@@ -46,7 +47,7 @@ TAILQ_HEAD(entry_list, entry);
 
 struct queue {
     size_t size;
-    size_t waiting_count;
+    size_t waited_count; /* entries that wait or have waited, and so may well wait again */
     size_t scanned_count;
     uint64_t next_due_ms; /* no waiting entry is due earlier */
 
