@@ -96,8 +96,10 @@ static void files_that_are_not_ready_do_not_starve_the_others(void **state)
         assert_int_equal(link("unsettled", text("spool/inbox/%zu", number)), 0);
     assert_int_equal(kill(daemon.pid, SIGCONT), 0);
 
-    drop_boards(1, 1);
-    assert_string_equal(verdict_of("b1"), board_verdict(1));
+    /* The scan that the crowd calls for may find some of these before their events are read. */
+    drop_boards(1, 40);
+    for (size_t number = 1; number <= 40; number++)
+        assert_string_equal(verdict_of(text("b%zu", number)), board_verdict(number));
     serve_stop(daemon);
 }
 
