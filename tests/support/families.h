@@ -5,11 +5,7 @@
 
 #include "tests/support/sketch.h"
 
-/* All families are drawn for an even side of at least this. */
-enum {
-    FAMILY_MIN_SIDE = 64
-};
-
+/* A family is drawn for an even side of at least 64. */
 struct family {
     const char *name;
     struct sketch (*draw)(struct arena *arena, uint32_t side, struct random *random);
