@@ -64,10 +64,10 @@ ISAS := baseline $(if $(filter x86_64%,$(MACHINE)),avx2 avx512)
 ISA_FLAGS_baseline := -Wno-psabi
 ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512vl -mavx512bw
-KERNEL_SOURCES := $(wildcard core/solve/kernel/*.c)
+KERNEL_SOURCES := $(wildcard core/*/kernel/*.c)
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o))
 
-SOURCES := $(wildcard core/*.c core/*/*.c config/*.c daemon/*.c daemon/*/*.c)
+SOURCES := $(filter-out $(KERNEL_SOURCES),$(sort $(shell find config core daemon -name '*.c')))
 OBJECTS := $(filter-out %/main.o,$(SOURCES:%.c=$(BUILD)/%.o)) $(KERNEL_OBJECTS)
 
 $(BUILD)/dominod: $(BUILD)/daemon/main.o $(BUILD)/libdominod.a
@@ -146,7 +146,7 @@ lint-format: | packages
 lint-shell: | packages
 	$(if $(LINT_SHELL),@shellcheck --external-sources $(LINT_SHELL))
 
-tidy/core/solve/kernel/%: LINT_FLAGS += $(ISA_FLAGS_baseline) -DKERNEL_ISA=baseline
+$(addprefix tidy/,$(KERNEL_SOURCES)): LINT_FLAGS += $(ISA_FLAGS_baseline) -DKERNEL_ISA=baseline
 $(TIDY): tidy/%: | packages
 	@clang-tidy --quiet $* -- $(ALL_CPPFLAGS) -std=c11 $(WARNINGS) -fno-caret-diagnostics $(LINT_FLAGS)
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "config/values.h"
-#include "core/quote.h"
+#include "core/base/quote.h"
 
 /* What getopt_long returns, clear of all letters. */
 enum {

@@ -13,7 +13,7 @@
 
 #include "config/snapshot.h"
 #include "config/values.h"
-#include "core/quote.h"
+#include "core/base/quote.h"
 
 enum {
     LINE_SIZE = 2 * PATH_MAX

@@ -3,8 +3,9 @@
 #include <assert.h>
 #include <ctype.h>
 #include <string.h>
+#include <sys/param.h>
 
-#include "core/board.h"
+#include "core/model/board.h"
 
 #define MEMBER(type, member) .offset = offsetof(type, member), .size = sizeof((type *)0)->member
 #define FIELD(member) MEMBER(struct settings, member)
@@ -82,11 +83,6 @@ static bool alike(char one, char other)
     return folded(one) == folded(other);
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Letters added, dropped, replaced or swapped. `known` is shorter than KEY_NAME_SIZE. */
 static size_t edit_distance(const char *typed, const char *known)
 {
@@ -97,11 +93,11 @@ static size_t edit_distance(const char *typed, const char *known)
         for (size_t j = 0; j <= columns; j++) {
             size_t best = i + j;
             if (i > 0 && j > 0)
-                best = least(distance[i - 1][j - 1] + !alike(typed[i - 1], known[j - 1]),
-                             least(distance[i - 1][j], distance[i][j - 1]) + 1);
+                best = MIN(distance[i - 1][j - 1] + !alike(typed[i - 1], known[j - 1]),
+                           MIN(distance[i - 1][j], distance[i][j - 1]) + 1);
             if (i > 1 && j > 1 && alike(typed[i - 1], known[j - 2]) &&
                 alike(typed[i - 2], known[j - 1]))
-                best = least(best, distance[i - 2][j - 2] + 1);
+                best = MIN(best, distance[i - 2][j - 2] + 1);
             distance[i][j] = best;
         }
     }

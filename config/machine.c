@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #include <uv.h>
@@ -13,11 +14,6 @@
 enum {
     MEBIBYTE = 1 << 20
 };
-
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 /* The first or second number in a cgroup's file. No file, "max" and -1 all give UINT64_MAX. */
 static uint64_t read_limit(const char *folder, const char *name, int position)
@@ -43,7 +39,13 @@ static void tighten_cpus(struct cgroup_limits *limits, const char *folder, const
     if (quota == UINT64_MAX)
         return;
     const uint64_t period = read_limit(folder, period_file, period_position);
-    limits->cpus = least(limits->cpus, (quota - 1) / period + 1);
+    limits->cpus = MIN(limits->cpus, (quota - 1) / period + 1);
+}
+
+static void tighten_memory(struct cgroup_limits *limits, const char *folder, const char *file)
+{
+    const uint64_t limit = read_limit(folder, file, 0);
+    limits->memory = MIN(limits->memory, limit);
 }
 
 /* Version 2 has one hierarchy, with no controllers in its name. */
@@ -51,10 +53,10 @@ static void tighten(struct cgroup_limits *limits, const char *controllers, const
 {
     if (strcmp(controllers, "") == 0) {
         tighten_cpus(limits, folder, "cpu.max", "cpu.max", 1);
-        limits->memory = least(limits->memory, read_limit(folder, "memory.max", 0));
-        limits->memory = least(limits->memory, read_limit(folder, "memory.high", 0));
+        tighten_memory(limits, folder, "memory.max");
+        tighten_memory(limits, folder, "memory.high");
     } else if (strcmp(controllers, "memory") == 0) {
-        limits->memory = least(limits->memory, read_limit(folder, "memory.limit_in_bytes", 0));
+        tighten_memory(limits, folder, "memory.limit_in_bytes");
     } else if (strcmp(controllers, "cpu") == 0 || strcmp(controllers, "cpu,cpuacct") == 0) {
         tighten_cpus(limits, folder, "cpu.cfs_quota_us", "cpu.cfs_period_us", 0);
     }
@@ -97,17 +99,17 @@ struct cgroup_limits cgroup_limits(const char *root)
 
 uint64_t automatic_workers(struct cgroup_limits limits)
 {
-    return least(least(uv_available_parallelism(), limits.cpus), MAX_WORKERS);
+    return MIN(MIN(uv_available_parallelism(), limits.cpus), MAX_WORKERS);
 }
 
 uint64_t automatic_memory(struct cgroup_limits limits, uint64_t workers)
 {
     uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    memory = least(memory, limits.memory);
+    memory = MIN(memory, limits.memory);
     /* Each worker reserves addresses for all of it, and clusters often set `ulimit -v`. */
     struct rlimit addresses;
     if (getrlimit(RLIMIT_AS, &addresses) == 0)
-        memory = least(memory, addresses.rlim_cur / workers);
+        memory = MIN(memory, addresses.rlim_cur / workers);
     const uint64_t mebibytes = memory / 2 / MEBIBYTE;
     return (mebibytes > 0 ? mebibytes : 1) * MEBIBYTE;
 }

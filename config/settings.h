@@ -9,7 +9,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "core/options.h"
+#include "core/model/options.h"
 
 enum durability {
     DURABILITY_FULL,

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/quote.h"
+#include "core/base/quote.h"
 
 struct unit {
     uint64_t factor;

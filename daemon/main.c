@@ -7,8 +7,8 @@
 #include "config/flags.h"
 #include "config/values.h"
 #include "config/version.h"
-#include "core/quote.h"
-#include "daemon/commands.h"
+#include "core/base/quote.h"
+#include "daemon/cli/commands.h"
 
 enum {
     COMMAND_COUNT = 5,

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "core/base/utf8.h"
 #include "core/read/decimal.h"
 #include "core/read/text.h"
-#include "core/utf8.h"
 
 enum {
     SELECTOR_SIZE = 3

@@ -24,7 +24,7 @@ static enum line_role take_size_line(const struct grid_state *grid, struct text 
 }
 
 /* Counts rows up to an empty line, or up to as many as the size line wants. */
-static void measure_rows(const struct grid_state *grid, struct text text, struct block *block)
+static void measure_rows(const struct grid_state *grid, struct text text, struct grid_block *block)
 {
     block->rows = 0;
     block->start = block->end = text;
@@ -54,7 +54,7 @@ static void measure_rows(const struct grid_state *grid, struct text text, struct
 static bool size_line_or_end_follows(const struct grid_state *grid, struct text text)
 {
     struct bytes line;
-    struct block next = {0};
+    struct grid_block next = {0};
     if (!peek_past_empty_lines(grid, &text, &line))
         return true;
     if (!parse_size_line(line, &next.size))
@@ -70,7 +70,7 @@ static bool size_line_or_end_follows(const struct grid_state *grid, struct text 
 static bool is_size_of_first_board(const struct grid_state *grid, const struct size_line *number,
                                    struct text after)
 {
-    struct block block = {.size = *number};
+    struct grid_block block = {.size = *number};
     measure_rows(grid, after, &block);
     return block.rows == number->sides[0] && block.rows == block.pattern.shape.width &&
            size_line_or_end_follows(grid, block.end);
@@ -79,7 +79,7 @@ static bool is_size_of_first_board(const struct grid_state *grid, const struct s
 /* A first row such as "1" or "10", with an empty line below it, may turn out to be the count. */
 static void note_row_or_count(struct grid_state *grid, struct text text)
 {
-    struct block block = {0};
+    struct grid_block block = {0};
     struct size_line number;
     struct bytes line;
     if (!peek_past_empty_lines(grid, &text, &line) || !parse_size_line(line, &number) ||
@@ -110,8 +110,8 @@ void take_board_count(struct board_reader *reader)
     reader->text = after;
 }
 
-static enum status check_against_size(const struct board_reader *reader, const struct block *block,
-                                      struct fault *fault)
+static enum status check_against_size(const struct board_reader *reader,
+                                      const struct grid_block *block, struct fault *fault)
 {
     const struct size_line *const size = &block->size;
     const struct text *const text = &reader->text;
@@ -142,11 +142,12 @@ static enum status check_against_size(const struct board_reader *reader, const s
     return STATUS_OK;
 }
 
-enum status find_block(const struct board_reader *reader, struct block *block, struct fault *fault)
+enum status find_block(const struct board_reader *reader, struct grid_block *block,
+                       struct fault *fault)
 {
     struct text text = reader->text;
     const struct size_line *const size = &block->size;
-    *block = (struct block){0};
+    *block = (struct grid_block){0};
     if (take_size_line(&reader->grid, &text, false, &block->size) == ROLE_EITHER)
         return refuse(&text, size->text.data, fault,
                       "\"%s\" could be a size line or a row; add a size line if it is a row, and "

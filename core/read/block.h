@@ -5,7 +5,7 @@
 #include "core/read/row.h"
 #include "core/read/state.h"
 
-struct block {
+struct grid_block {
     struct size_line size;
     struct bytes first_row;
     struct row_pattern pattern;
@@ -18,6 +18,7 @@ struct block {
 void take_board_count(struct board_reader *reader);
 
 /* Measures the board at the reader, and holds it against its size line and the limits. */
-enum status find_block(const struct board_reader *reader, struct block *block, struct fault *fault);
+enum status find_block(const struct board_reader *reader, struct grid_block *block,
+                       struct fault *fault);
 
 #endif

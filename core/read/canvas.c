@@ -10,7 +10,7 @@ enum {
     MAX_IMAGE_SIDE = 16 * BOARD_MAX_SIDE /* in pixels, which bounds a decoder's lines */
 };
 
-enum status canvas_measure(struct canvas *canvas, const uint8_t *place, uint64_t width,
+enum status canvas_measure(struct pixel_canvas *canvas, const uint8_t *place, uint64_t width,
                            uint64_t height, struct fault *fault)
 {
     const struct board_reader *const reader = canvas->reader;
@@ -32,7 +32,7 @@ enum status canvas_measure(struct canvas *canvas, const uint8_t *place, uint64_t
     return STATUS_OK;
 }
 
-enum status canvas_allocate(struct canvas *canvas, struct arena *arena)
+enum status canvas_allocate(struct pixel_canvas *canvas, struct arena *arena)
 {
     const struct host *const host = canvas->reader->text.host;
     const uint32_t side = canvas->cell_pixels;
@@ -56,7 +56,7 @@ static uint64_t reverse_each_byte(uint64_t word)
     return (word & UINT64_C(0x0f0f0f0f0f0f0f0f)) << 4 | (word >> 4 & UINT64_C(0x0f0f0f0f0f0f0f0f));
 }
 
-void canvas_unpack(struct canvas *canvas, const uint8_t *packed, uint32_t count,
+void canvas_unpack(struct pixel_canvas *canvas, const uint8_t *packed, uint32_t count,
                    const bool free_if[2])
 {
     uint64_t *const line = canvas->line;
@@ -83,7 +83,7 @@ static uint64_t spread_bits(uint64_t bits)
 }
 
 /* A cell per pixel. The step is 1, 2, 4 or 8, and `x` is less than that. */
-static void draw_pixels(struct canvas *canvas, struct pixel_line pixels)
+static void draw_pixels(struct pixel_canvas *canvas, struct pixel_line pixels)
 {
     uint64_t *const row = canvas->free + pixels.y * canvas->board->stride;
     const size_t per_word = 64 / pixels.step;
@@ -96,7 +96,7 @@ static void draw_pixels(struct canvas *canvas, struct pixel_line pixels)
 }
 
 /* Only the middle of a cell counts, so that grid lines and soft edges do not. */
-static void draw_cells(struct canvas *canvas, struct pixel_line pixels)
+static void draw_cells(struct pixel_canvas *canvas, struct pixel_line pixels)
 {
     const uint32_t side = canvas->cell_pixels;
     const uint32_t margin = side / 4;
@@ -119,7 +119,7 @@ static void draw_cells(struct canvas *canvas, struct pixel_line pixels)
     }
 }
 
-void canvas_draw(struct canvas *canvas, struct pixel_line pixels)
+void canvas_draw(struct pixel_canvas *canvas, struct pixel_line pixels)
 {
     if (canvas->cell_pixels == 1)
         draw_pixels(canvas, pixels);

@@ -6,7 +6,7 @@
 #include "core/read/read.h"
 #include "core/read/text.h"
 
-struct canvas {
+struct pixel_canvas {
     const struct board_reader *reader;
     struct board *board;
     uint32_t width; /* in pixels */
@@ -32,24 +32,24 @@ struct pixel_line {
 };
 
 /* Holds the size against `cell_pixels` and the limits. `place` is where it is written, or NULL. */
-enum status canvas_measure(struct canvas *canvas, const uint8_t *place, uint64_t width,
+enum status canvas_measure(struct pixel_canvas *canvas, const uint8_t *place, uint64_t width,
                            uint64_t height, struct fault *fault);
 
 /* What the decoder allocates after this is freed with the canvas. */
-enum status canvas_allocate(struct canvas *canvas, struct arena *arena);
+enum status canvas_allocate(struct pixel_canvas *canvas, struct arena *arena);
 
 /* Fills `line` from bytes that hold the first pixel in their highest bit. `free_if` tells whether
  * a pixel of 0 and one of 1 are free. */
-void canvas_unpack(struct canvas *canvas, const uint8_t *packed, uint32_t count,
+void canvas_unpack(struct pixel_canvas *canvas, const uint8_t *packed, uint32_t count,
                    const bool free_if[2]);
 
 /* Takes the pixels that are in `line`, whose bits past the last are zero. */
-void canvas_draw(struct canvas *canvas, struct pixel_line pixels);
+void canvas_draw(struct pixel_canvas *canvas, struct pixel_line pixels);
 
 /* The decoders. Each reads one image at `text`, and moves that to the next image or the end. */
-enum status decode_pbm(struct canvas *canvas, struct text *text, struct arena *arena,
+enum status decode_pbm(struct pixel_canvas *canvas, struct text *text, struct arena *arena,
                        struct fault *fault);
-enum status decode_png(struct canvas *canvas, struct text *text, struct arena *arena,
+enum status decode_png(struct pixel_canvas *canvas, struct text *text, struct arena *arena,
                        struct fault *fault);
 
 #endif

@@ -1,7 +1,7 @@
 #include "core/read/cells.h"
 
-#include "core/board.h"
-#include "core/read/chunk.h"
+#include "core/base/chunk.h"
+#include "core/model/board.h"
 #include "core/read/decimal.h"
 
 enum {
@@ -66,7 +66,7 @@ uint64_t row_width(struct bytes line, enum separator separator)
 {
     if (is_delimiter(separator))
         return count_byte(line, (uint8_t)separator) + 1;
-    struct cells cells = cells_of(line, separator);
+    struct row_cells cells = cells_of(line, separator);
     struct bytes symbol;
     uint64_t width = 0;
     while (width <= BOARD_MAX_SIDE && cells_next(&cells, &symbol))

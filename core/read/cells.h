@@ -33,22 +33,22 @@ static inline bool same_shape(struct row_shape one, struct row_shape other)
     return one.separator == other.separator && one.width == other.width;
 }
 
-struct cells {
+struct row_cells {
     const uint8_t *at;
     const uint8_t *end;
     enum separator separator;
     bool ended;
 };
 
-static inline struct cells cells_of(struct bytes line, enum separator separator)
+static inline struct row_cells cells_of(struct bytes line, enum separator separator)
 {
     if (!is_delimiter(separator))
         line = trim(line);
-    return (struct cells){line.data, line.data + line.size, separator, line.size == 0};
+    return (struct row_cells){line.data, line.data + line.size, separator, line.size == 0};
 }
 
 /* Gives the next cell's symbol, without padding or quotes. */
-static inline bool cells_next(struct cells *cells, struct bytes *symbol)
+static inline bool cells_next(struct row_cells *cells, struct bytes *symbol)
 {
     if (cells->ended)
         return false;

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 
 /* digits * 10^exponent. `digits` does not end in a zero, and zero is all zeros. */
 struct decimal {

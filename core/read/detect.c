@@ -1,6 +1,6 @@
 #include "core/read/detect.h"
 
-#include "core/board.h"
+#include "core/model/board.h"
 #include "core/read/decimal.h"
 #include "core/read/looks.h"
 #include "core/read/signature.h"
@@ -12,7 +12,7 @@ static uint64_t count_binary_cells(struct bytes line)
     const struct row_shape shape = row_shape_of(&ones, trim_separators(line));
     if (shape.width > BOARD_MAX_SIDE)
         return 0;
-    struct cells cells = cells_of(trim_separators(line), shape.separator);
+    struct row_cells cells = cells_of(trim_separators(line), shape.separator);
     uint64_t value;
     for (struct bytes symbol; cells_next(&cells, &symbol);)
         if (symbol.size > 0 && (!decimal_parse_whole(symbol, &value) || value > 1))

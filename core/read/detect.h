@@ -2,8 +2,8 @@
 #ifndef CORE_READ_DETECT_H
 #define CORE_READ_DETECT_H
 
+#include "core/base/status.h"
 #include "core/read/state.h"
-#include "core/status.h"
 
 /* Sets the format of a reader that stands behind the preamble, or refuses to guess. */
 enum status settle_format(struct board_reader *reader, const struct board_options *options,

@@ -49,7 +49,7 @@ enum status grid_start(struct board_reader *reader, const struct alphabet *alpha
 
 /* Boards that are well formed, but likely mean something else */
 
-static enum status check_bare_row(struct board_reader *reader, const struct block *block,
+static enum status check_bare_row(struct board_reader *reader, const struct grid_block *block,
                                   struct fault *fault)
 {
     if (block->rows > 1 || block->size.text.data)
@@ -57,7 +57,7 @@ static enum status check_bare_row(struct board_reader *reader, const struct bloc
 
     /* Looking ahead spares a double-spaced board an answer for its first row. */
     struct board_reader ahead = *reader;
-    struct block next;
+    struct grid_block next;
     ahead.text = block->end;
     if (reader->grid.had_bare_row ||
         (find_block(&ahead, &next, fault) == STATUS_OK && next.rows == 1 && !next.size.text.data))
@@ -70,7 +70,7 @@ static enum status check_bare_row(struct board_reader *reader, const struct bloc
     return STATUS_OK;
 }
 
-static enum status check_hashes(const struct board_reader *reader, const struct block *block,
+static enum status check_hashes(const struct board_reader *reader, const struct grid_block *block,
                                 struct fault *fault)
 {
     if (reader->grid.alphabet.kind != ALPHABET_DEFAULT || block->size.text.data)
@@ -87,12 +87,12 @@ static enum status check_hashes(const struct board_reader *reader, const struct 
 }
 
 /* A shape drawn in one symbol with spaces for holes would collapse into a full rectangle. */
-static bool has_uneven_gaps(const struct block *block)
+static bool has_uneven_gaps(const struct grid_block *block)
 {
     struct text text = block->start;
     ptrdiff_t pitch = 0;
     for (struct bytes line; text.at < block->end.at && text_next_line(&text, &line);) {
-        struct cells cells = cells_of(line, SPACES);
+        struct row_cells cells = cells_of(line, SPACES);
         for (struct bytes symbol; cells_next(&cells, &symbol) && !cells.ended;) {
             if (pitch && cells.at - symbol.data != pitch)
                 return true;
@@ -103,8 +103,8 @@ static bool has_uneven_gaps(const struct block *block)
 }
 
 /* A `free` that does not suit the file would make every cell a hole, and the answer YES. */
-static enum status check_free_suits(const struct board_reader *reader, const struct block *block,
-                                    struct fault *fault)
+static enum status check_free_suits(const struct board_reader *reader,
+                                    const struct grid_block *block, struct fault *fault)
 {
     const struct alphabet *const alphabet = &reader->grid.alphabet;
     const struct row_shape shape = block->pattern.shape;
@@ -129,7 +129,7 @@ static enum status check_free_suits(const struct board_reader *reader, const str
 
 /* The count of boards */
 
-static enum status check_count(const struct board_reader *reader, const struct block *block,
+static enum status check_count(const struct board_reader *reader, const struct grid_block *block,
                                struct fault *fault)
 {
     const struct grid_state *const grid = &reader->grid;
@@ -157,8 +157,9 @@ static enum status check_count(const struct board_reader *reader, const struct b
 /* Cells */
 
 /* Where a line that failed as a row is plainly something else, says that instead. */
-static enum status explain_bad_row(const struct board_reader *reader, const struct block *block,
-                                   struct bytes line, struct fault *fault)
+static enum status explain_bad_row(const struct board_reader *reader,
+                                   const struct grid_block *block, struct bytes line,
+                                   struct fault *fault)
 {
     const struct text *const text = &reader->text;
     const struct alphabet *const alphabet = &reader->grid.alphabet;
@@ -179,7 +180,7 @@ static enum status explain_bad_row(const struct board_reader *reader, const stru
     return STATUS_BAD_INPUT;
 }
 
-static enum status read_rows(struct board_reader *reader, const struct block *block,
+static enum status read_rows(struct board_reader *reader, const struct grid_block *block,
                              uint64_t *bitmap, size_t stride, struct fault *fault)
 {
     struct text text = block->start;
@@ -199,7 +200,7 @@ enum status grid_next(struct board_reader *reader, struct arena *arena, struct b
                       struct fault *fault)
 {
     struct grid_state *const grid = &reader->grid;
-    struct block block;
+    struct grid_block block;
     enum status status = find_block(reader, &block, fault);
     if (status != STATUS_OK)
         return status;

@@ -44,7 +44,7 @@ enum status image_start(struct board_reader *reader, const struct board_options 
     return STATUS_OK;
 }
 
-static enum status check_cells_are_plain(const struct canvas *canvas, struct fault *fault)
+static enum status check_cells_are_plain(const struct pixel_canvas *canvas, struct fault *fault)
 {
     const struct board *const board = canvas->board;
     const struct text *const text = &canvas->reader->text;
@@ -63,7 +63,7 @@ static enum status check_cells_are_plain(const struct canvas *canvas, struct fau
     return STATUS_OK;
 }
 
-static enum status check_light_is_free(const struct canvas *canvas, struct fault *fault)
+static enum status check_light_is_free(const struct pixel_canvas *canvas, struct fault *fault)
 {
     const struct board *const board = canvas->board;
     const struct text *const text = &canvas->reader->text;
@@ -111,7 +111,7 @@ static size_t divide_by_edges(size_t side, const uint64_t *row, size_t stride)
 }
 
 /* An enlarged drawing, read a pixel per cell, is another board: any even scale makes it YES. */
-static enum status check_scale(const struct canvas *canvas, struct fault *fault)
+static enum status check_scale(const struct pixel_canvas *canvas, struct fault *fault)
 {
     const struct board *const board = canvas->board;
     const struct text *const text = &canvas->reader->text;
@@ -132,7 +132,7 @@ static enum status check_scale(const struct canvas *canvas, struct fault *fault)
                   side, side, side);
 }
 
-static enum status decode(struct canvas *canvas, struct text *text, struct arena *arena,
+static enum status decode(struct pixel_canvas *canvas, struct text *text, struct arena *arena,
                           struct fault *fault)
 {
     switch (image_kind_of(span(text->at, text->end))) {
@@ -154,7 +154,7 @@ static enum status decode(struct canvas *canvas, struct text *text, struct arena
 enum status image_next(struct board_reader *reader, struct arena *arena, struct board *board,
                        struct fault *fault)
 {
-    struct canvas canvas = {.reader = reader, .board = board};
+    struct pixel_canvas canvas = {.reader = reader, .board = board};
     enum status status = decode(&canvas, &reader->text, arena, fault);
     if (status == STATUS_OK && !reader->image.free_is_set)
         status = check_light_is_free(&canvas, fault);

@@ -68,7 +68,7 @@ bool looks_like_numbers(struct bytes line)
 
 /* Rows */
 
-static bool has_mostly_symbols(const struct alphabet *alphabet, struct cells cells)
+static bool has_mostly_symbols(const struct alphabet *alphabet, struct row_cells cells)
 {
     const struct alphabet usual = alphabet_from("");
     size_t all = 0;
@@ -115,7 +115,7 @@ struct symbol_pair {
 static bool add_symbols(struct symbol_pair *pair, const struct alphabet *alphabet,
                         struct bytes line)
 {
-    struct cells cells = cells_of(line, row_shape_of(alphabet, line).separator);
+    struct row_cells cells = cells_of(line, row_shape_of(alphabet, line).separator);
     struct bytes symbol;
     while (cells_next(&cells, &symbol)) {
         size_t i = 0;

@@ -1,10 +1,10 @@
 /* PBM, plain (P1) and raw (P4): width, height, then pixels in which 1 is black. */
 #include <inttypes.h>
 
+#include "core/base/chunk.h"
 #include "core/read/alphabet.h"
 #include "core/read/bitmap.h"
 #include "core/read/canvas.h"
-#include "core/read/chunk.h"
 #include "core/read/decimal.h"
 #include "core/read/numbers.h"
 #include "core/read/signature.h"
@@ -28,7 +28,7 @@ static bool take_side(struct text *text, uint64_t *side)
            (text->at == text->end || is_between_numbers(*text->at) || *text->at == '#');
 }
 
-static enum status refuse_cut(const struct canvas *canvas, const struct text *text,
+static enum status refuse_cut(const struct pixel_canvas *canvas, const struct text *text,
                               const uint8_t *header, struct fault *fault)
 {
     return refuse(text, header, fault,
@@ -55,7 +55,7 @@ static uint32_t take_digits(struct text *text, uint32_t most, uint64_t *black)
     return count;
 }
 
-static bool take_plain_line(struct canvas *canvas, struct text *text, const bool free_if[2])
+static bool take_plain_line(struct pixel_canvas *canvas, struct text *text, const bool free_if[2])
 {
     uint64_t *const line = canvas->line;
     memset(line, 0, bitmap_stride(canvas->width) * sizeof *line);
@@ -84,8 +84,8 @@ static void skip_to_raw_pixels(struct text *text)
     text->at += text->at < text->end;
 }
 
-static enum status read_pixels(struct canvas *canvas, struct text *text, const uint8_t *header,
-                               bool raw, struct fault *fault)
+static enum status read_pixels(struct pixel_canvas *canvas, struct text *text,
+                               const uint8_t *header, bool raw, struct fault *fault)
 {
     const enum free_pixels free = canvas->reader->image.free;
     const bool free_if[2] = {free != FREE_DARK, free != FREE_LIGHT};
@@ -118,7 +118,7 @@ static bool skip_to_next_image(struct text *text, bool raw, bool header_has_crlf
     return text->at == text->end || image_kind_of(span(text->at, text->end)) != IMAGE_NONE;
 }
 
-enum status decode_pbm(struct canvas *canvas, struct text *text, struct arena *arena,
+enum status decode_pbm(struct pixel_canvas *canvas, struct text *text, struct arena *arena,
                        struct fault *fault)
 {
     const bool raw = text->at[1] == '4';

@@ -30,7 +30,7 @@ enum line_form {
 };
 
 struct decoder {
-    struct canvas *canvas;
+    struct pixel_canvas *canvas;
     struct text *text;
     struct arena *arena;
     struct fault *fault;
@@ -234,7 +234,7 @@ static void convert_line(struct decoder *decoder, uint32_t count)
 
 static void read_pass(struct decoder *decoder, struct pixel_line pixels, uint32_t row_step)
 {
-    struct canvas *const canvas = decoder->canvas;
+    struct pixel_canvas *const canvas = decoder->canvas;
     if (pixels.x >= canvas->width)
         return;
     pixels.count = (canvas->width - pixels.x + pixels.step - 1) / pixels.step;
@@ -309,7 +309,7 @@ static enum status run_libpng(struct decoder *decoder)
     return decoder->status;
 }
 
-enum status decode_png(struct canvas *canvas, struct text *text, struct arena *arena,
+enum status decode_png(struct pixel_canvas *canvas, struct text *text, struct arena *arena,
                        struct fault *fault)
 {
     const size_t size = (size_t)(text->end - text->at);

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "core/base/utf8.h"
 #include "core/read/looks.h"
 #include "core/read/signature.h"
-#include "core/utf8.h"
 
 enum {
     MAX_PREAMBLE_BYTES = 64 << 10,
@@ -161,7 +161,7 @@ static bool is_row_of_empty_fields(const struct alphabet *alphabet, struct bytes
 
 static bool has_empty_field(const struct alphabet *alphabet, struct bytes line)
 {
-    struct cells cells = cells_of(line, row_shape_of(alphabet, line).separator);
+    struct row_cells cells = cells_of(line, row_shape_of(alphabet, line).separator);
     for (struct bytes symbol; cells_next(&cells, &symbol);)
         if (symbol.size == 0)
             return true;

@@ -10,19 +10,15 @@
 #include "core/read/preamble.h"
 #include "core/read/signature.h"
 
-static const uint8_t BYTE_ORDER_MARK[] = {0xef, 0xbb, 0xbf};
-
 enum {
     DOS_END_OF_FILE = 0x1a
 };
 
 void reader_open(struct board_reader *reader, struct bytes file)
 {
-    const uint8_t *const start = file.size > 0 ? file.data : BYTE_ORDER_MARK;
+    const uint8_t *const start = file.size > 0 ? file.data : (const uint8_t *)"";
     struct text text = {.start = start, .at = start, .end = start + file.size, .polled = start};
-    if (file.size >= sizeof BYTE_ORDER_MARK &&
-        memcmp(start, BYTE_ORDER_MARK, sizeof BYTE_ORDER_MARK) == 0)
-        text.at += sizeof BYTE_ORDER_MARK;
+    text.at = without_byte_order_mark(span(start, text.end)).data;
     *reader = (struct board_reader){.text = text, .settings = text};
     if (describe_foreign_file(span(text.start, text.end)))
         reader->settings.at = text.end;

@@ -18,13 +18,13 @@
 #ifndef CORE_READ_READ_H
 #define CORE_READ_READ_H
 
-#include "core/arena.h"
-#include "core/board.h"
-#include "core/bytes.h"
-#include "core/host.h"
-#include "core/options.h"
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/base/host.h"
+#include "core/base/status.h"
+#include "core/model/board.h"
+#include "core/model/options.h"
 #include "core/read/state.h"
-#include "core/status.h"
 
 /* A line `key = value` above the first board. Both parts are trimmed and point into the file; the
  * key is letters, '_' and '-' in either case, and the value is any bytes, or none. */

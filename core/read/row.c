@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "core/board.h"
-#include "core/read/chunk.h"
+#include "core/base/chunk.h"
+#include "core/model/board.h"
 #include "core/read/decimal.h"
 
 /* Rows whose cells are one byte each, a chunk at a time. These give up on anything unusual. */
@@ -155,7 +155,7 @@ static enum status read_any_row(const struct text *text, struct bytes line, stru
                                 struct alphabet *alphabet, uint64_t *row, struct fault *fault)
 {
     memset(row, 0, bitmap_stride((uint32_t)shape.width) * sizeof *row);
-    struct cells cells = cells_of(line, shape.separator);
+    struct row_cells cells = cells_of(line, shape.separator);
     struct bytes symbol = {0};
     uint64_t column = 0;
     enum cell cell = CELL_HOLE;

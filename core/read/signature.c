@@ -31,14 +31,14 @@ static const struct {
     {SIGNATURE("GIF8"), "a GIF image; save it as PNG"},
 };
 
-static bool starts_with(struct bytes file, struct bytes signature)
+static bool has_magic(struct bytes file, struct bytes signature)
 {
     return file.size >= signature.size && memcmp(file.data, signature.data, signature.size) == 0;
 }
 
 enum image_kind image_kind_of(struct bytes file)
 {
-    if (starts_with(file, (struct bytes)SIGNATURE("\x89PNG")))
+    if (has_magic(file, (struct bytes)SIGNATURE("\x89PNG")))
         return IMAGE_PNG;
     if (file.size < 2 || lower_case(file.data[0]) != 'p' || file.data[1] < '1' ||
         file.data[1] > '7')
@@ -59,7 +59,7 @@ enum image_kind image_kind_of(struct bytes file)
 const char *describe_foreign_file(struct bytes file)
 {
     for (size_t i = 0; i < sizeof FOREIGN_FILES / sizeof *FOREIGN_FILES; i++)
-        if (starts_with(file, FOREIGN_FILES[i].signature))
+        if (has_magic(file, FOREIGN_FILES[i].signature))
             return FOREIGN_FILES[i].description;
     if (image_kind_of(file) != IMAGE_NONE || file.size < 4)
         return NULL;

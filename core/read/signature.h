@@ -2,7 +2,7 @@
 #ifndef CORE_READ_SIGNATURE_H
 #define CORE_READ_SIGNATURE_H
 
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 
 enum image_kind {
     IMAGE_NONE,

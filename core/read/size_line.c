@@ -64,7 +64,7 @@ static struct alphabet alphabet_below(const struct grid_state *grid, const struc
          !alphabet.hole.data && (row < claimed || !claimed) && next_row(grid, &after, &line) &&
          same_shape(shape, row_shape_of(&alphabet, line));
          row++) {
-        struct cells cells = cells_of(line, shape.separator);
+        struct row_cells cells = cells_of(line, shape.separator);
         for (struct bytes symbol; cells_next(&cells, &symbol);)
             (void)alphabet_learn(&alphabet, symbol);
     }
@@ -80,7 +80,7 @@ static bool is_usual_hole(const struct alphabet *alphabet, struct bytes symbol)
 
 static bool has_only_cells(const struct alphabet *alphabet, struct bytes line)
 {
-    struct cells cells = cells_of(line, row_shape_of(alphabet, line).separator);
+    struct row_cells cells = cells_of(line, row_shape_of(alphabet, line).separator);
     for (struct bytes symbol; cells_next(&cells, &symbol);)
         if (alphabet_classify(alphabet, symbol) == CELL_UNKNOWN && !is_usual_hole(alphabet, symbol))
             return false;

@@ -2,9 +2,9 @@
 #ifndef CORE_READ_STATE_H
 #define CORE_READ_STATE_H
 
-#include "core/bytes.h"
-#include "core/host.h"
-#include "core/options.h"
+#include "core/base/bytes.h"
+#include "core/base/host.h"
+#include "core/model/options.h"
 
 enum {
     READ_AS_SIZE = 96

@@ -3,39 +3,17 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "core/quote.h"
-#include "core/read/chunk.h"
-#include "core/utf8.h"
-
-chunk chunk_load_last(const uint8_t *at, const uint8_t *end)
-{
-    chunk part = {0};
-    memcpy(&part, at, (size_t)(end - at));
-    return part;
-}
-
-static const uint8_t *find_line_break(const uint8_t *at, const uint8_t *end)
-{
-    for (size_t offset = 0; offset < (size_t)(end - at); offset += CHUNK_SIZE) {
-        const chunk bytes = chunk_load(at + offset, end);
-        const chunk_matches breaks = (bytes == '\n') | (bytes == '\r');
-        if (chunk_any(breaks))
-            return at + offset + __builtin_ctz(chunk_bits(breaks));
-    }
-    return end;
-}
+#include "core/base/chunk.h"
+#include "core/base/quote.h"
+#include "core/base/utf8.h"
 
 bool text_next_line(struct text *text, struct bytes *line)
 {
     text_poll(text);
-    const uint8_t *at = find_line_break(text->at, text->end);
-    *line = span(text->at, at);
-    if (text->at == text->end)
-        return false;
-    if (at < text->end)
-        at += text->end - at >= 2 && at[0] == '\r' && at[1] == '\n' ? 2 : 1;
-    text->at = at;
-    return true;
+    struct bytes rest = span(text->at, text->end);
+    const bool taken = take_line(&rest, line);
+    text->at = rest.data;
+    return taken;
 }
 
 bool text_next_filled_line(struct text *text, struct bytes *line)
@@ -106,21 +84,6 @@ bool take_word(struct bytes *rest, struct bytes *word)
     *word = unquote(span(start, at));
     *rest = span(at, end);
     return at > start;
-}
-
-bool equal_ignoring_case(struct bytes one, struct bytes other)
-{
-    if (one.size != other.size)
-        return false;
-    for (size_t i = 0; i < one.size; i++)
-        if (lower_case(one.data[i]) != lower_case(other.data[i]))
-            return false;
-    return true;
-}
-
-bool is_word(struct bytes text, const char *word)
-{
-    return equal_ignoring_case(text, (struct bytes){(const uint8_t *)word, strlen(word)});
 }
 
 uint64_t count_byte(struct bytes text, uint8_t byte)

@@ -5,8 +5,9 @@
 #ifndef CORE_READ_TEXT_H
 #define CORE_READ_TEXT_H
 
+#include "core/base/status.h"
+#include "core/base/text.h"
 #include "core/read/state.h"
-#include "core/status.h"
 
 enum {
     TEXT_POLL_BYTES = 64 << 10,
@@ -50,36 +51,9 @@ static inline const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-/* Classes of ASCII bytes, which unlike those of <ctype.h> follow no locale. */
-
-static inline bool is_digit(uint8_t byte)
-{
-    return byte >= '0' && byte <= '9';
-}
-
-static inline uint8_t lower_case(uint8_t byte)
-{
-    return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte;
-}
-
-static inline bool is_letter(uint8_t byte)
-{
-    return lower_case(byte) >= 'a' && lower_case(byte) <= 'z';
-}
-
-static inline bool is_padding(uint8_t byte)
-{
-    return byte == ' ' || byte == '\t';
-}
-
 static inline bool is_separator(uint8_t byte)
 {
     return is_padding(byte) || byte == ',' || byte == ';';
-}
-
-static inline bool is_line_break(uint8_t byte)
-{
-    return byte == '\n' || byte == '\r';
 }
 
 /* Controls, and the spaces that come with text copied from a web page or typed in East Asia. */
@@ -87,21 +61,6 @@ static inline bool is_invisible(uint32_t code)
 {
     return code < ' ' || (code >= 0x7f && code <= 0xa0) || (code >= 0x2000 && code <= 0x200f) ||
            code == 0x202f || code == 0x3000 || code == 0xfeff;
-}
-
-static inline struct bytes span(const uint8_t *start, const uint8_t *end)
-{
-    return (struct bytes){start, (size_t)(end - start)};
-}
-
-/* Without the spaces and tabs at both ends. */
-static inline struct bytes trim(struct bytes text)
-{
-    while (text.size > 0 && is_padding(text.data[text.size - 1]))
-        text.size--;
-    while (text.size > 0 && is_padding(text.data[0]))
-        text = (struct bytes){text.data + 1, text.size - 1};
-    return text;
 }
 
 /* Without the separators at its end, with which a spreadsheet fills up a short line. */
@@ -118,8 +77,6 @@ static inline struct bytes unquote(struct bytes text)
 /* Takes the next run of bytes between separators off `rest`, and gives it unquoted. */
 bool take_word(struct bytes *rest, struct bytes *word);
 
-bool equal_ignoring_case(struct bytes one, struct bytes other);
-bool is_word(struct bytes text, const char *word);
 uint64_t count_byte(struct bytes text, uint8_t byte);
 
 #endif

@@ -14,16 +14,16 @@ struct census {
     uint64_t uncovered[2];
 };
 
-/* Where an obstacle is: it has taken the place of the tiles' `free` cells of its colour, so the
+/* Where an obstacle is: it has taken the place of the blocks' `free` cells of its colour, so the
  * mosaic is of no more use but to be exported. */
-struct find {
+struct obstacle_site {
     enum colour colour;
     struct window band; /* has no rows when none was found */
 };
 
 struct kernel {
-    /* Fills the band's tiles from a board and a tiling, and makes the matching maximum within each
-     * tile. */
+    /* Fills the band's blocks from a board and a tiling, and makes the matching maximum within each
+     * block. */
     struct census (*settle)(const struct window *band, const struct board *board,
                             const struct tiling *tiling);
 
@@ -32,10 +32,10 @@ struct kernel {
 
     /* The smallest of a few obstacles that are cheap to find. One is always found if the colours
      * are unequal, or if the matching is known to be `maximum` and leaves a cell uncovered. */
-    struct find (*find_small_obstacle)(const struct mosaic *mosaic, bool maximum);
+    struct obstacle_site (*find_small_obstacle)(const struct mosaic *mosaic, bool maximum);
 
     /* The obstacle that accounts for all uncovered cells of `colour` in a maximum matching. */
-    struct find (*find_full_obstacle)(const struct mosaic *mosaic, enum colour colour);
+    struct obstacle_site (*find_full_obstacle)(const struct mosaic *mosaic, enum colour colour);
 
     /* These write the band's rows of bitmaps. An obstacle's bitmap starts at the band's top. */
     void (*export_tiling)(const struct window *band, const struct board *board, uint64_t *right,

@@ -3,7 +3,7 @@
 #ifndef CORE_SOLVE_LONE_H
 #define CORE_SOLVE_LONE_H
 
-#include "core/board.h"
+#include "core/model/board.h"
 
 struct lone_cell {
     uint32_t row;

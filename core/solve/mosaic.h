@@ -1,25 +1,26 @@
-/* The solver's form of a board: tiles of 32 x 32 cells, kept as bit planes.
+/* The solver's form of a board: blocks of 32 x 32 cells, kept as bit planes.
  *
- * A tile is 16 x 16 squares of 2 x 2 cells. A plane has one bit for each square, so four planes
- * make a tile: one for each corner of the squares, which is to say for each colour and row parity.
+ * A block is 16 x 16 squares of 2 x 2 cells. A plane has one bit for each square, so four planes
+ * make a block: one for each corner of the squares, which is to say for each colour and row parity.
  * Every cell has two "inner" neighbours in its own square, at the same bit of another plane, and
  * two "outer" ones, a bit or a lane away. One operation on planes thus moves 256 cells at once. */
 #ifndef CORE_SOLVE_MOSAIC_H
 #define CORE_SOLVE_MOSAIC_H
 
-#include "core/board.h"
-#include "core/host.h"
+#include "core/base/host.h"
+#include "core/model/board.h"
 
 #include <stdatomic.h>
+#include <sys/param.h>
 
 enum {
-    TILE_SIDE = 32
+    BLOCK_SIDE = 32
 };
 
 /* Bit j of lane i is the square in row i and column j. */
 typedef uint16_t plane __attribute__((vector_size(32), aligned(32)));
 
-/* A set of cells of one colour in one tile, in even and in odd rows: one cache line. */
+/* A set of cells of one colour in one block, in even and in odd rows: one cache line. */
 struct cells {
     plane half[2];
 };
@@ -39,7 +40,7 @@ struct links {
 };
 
 /* The board and the matching. Arrays go by colour. */
-struct tile {
+struct block {
     struct cells free[2];
     struct cells covered[2];
     struct links mate[2]; /* has a meaning for covered cells only */
@@ -61,21 +62,21 @@ enum side {
     SIDE_COUNT,
 };
 
-/* What searches know of a tile as a whole. */
+/* What searches know of a block as a whole. */
 struct note {
-    uint32_t distance; /* in tiles, to an uncovered cell of the far colour: a guide, not a fact */
-    uint32_t depth;    /* in tiles, from where the current search or flood began */
+    uint32_t distance; /* in blocks, to an uncovered cell of the far colour: a guide, not a fact */
+    uint32_t depth;    /* in blocks, from where the current search or flood began */
     uint8_t sides;     /* a bit for each side that has a neighbour in the window */
     uint8_t colours;   /* a bit for each colour that may have living uncovered cells here */
     bool queued;
     bool touched; /* has reached cells */
 };
 
-/* Each array has one entry per tile, row by row. */
+/* Each array has one entry per block, row by row. */
 struct mosaic {
-    uint32_t rows; /* in tiles */
+    uint32_t rows; /* in blocks */
     uint32_t columns;
-    struct tile *tiles;
+    struct block *blocks;
     struct marks *marks;
     struct note *notes;
     uint64_t *heap;
@@ -84,7 +85,7 @@ struct mosaic {
     const struct host *host;
 };
 
-/* A rectangle of tiles that is worked on as if it were the whole board. A domino that crosses its
+/* A rectangle of blocks that is worked on as if it were the whole board. A domino that crosses its
  * edge stays where it is. Threads may work on windows that do not overlap. */
 struct window {
     const struct mosaic *mosaic;
@@ -97,11 +98,6 @@ struct window {
 static inline uint32_t divide_up(uint32_t size, uint32_t step)
 {
     return (size + step - 1) / step;
-}
-
-static inline uint32_t smaller(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
 }
 
 static inline enum colour opposite(enum colour colour)
@@ -119,13 +115,13 @@ static inline uint32_t window_size(const struct window *window)
     return window->rows * window->columns;
 }
 
-/* The index of the first tile in a row of the window. */
+/* The index of the first block in a row of the window. */
 static inline uint32_t window_row(const struct window *window, uint32_t row)
 {
     return (window->top + row) * window->mosaic->columns + window->left;
 }
 
-#define FOR_EACH_TILE(index, window)                                                               \
+#define FOR_EACH_BLOCK(index, window)                                                              \
     for (uint32_t index##_row = 0; index##_row < (window)->rows; index##_row++)                    \
         for (uint32_t index = window_row(window, index##_row),                                     \
                       index##_end = (index) + (window)->columns;                                   \

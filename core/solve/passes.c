@@ -2,7 +2,7 @@
 
 /* Enough work to be worth waking a thread. */
 enum {
-    TILES_PER_BAND = 2048
+    BLOCKS_PER_BAND = 2048
 };
 
 /* The mosaic, cut into windows of one shape but for those at its right and bottom edges. */
@@ -30,7 +30,7 @@ struct exporting {
 
 static struct pass in_bands(const struct kernel *kernel, const struct mosaic *mosaic)
 {
-    return (struct pass){kernel, mosaic, divide_up(TILES_PER_BAND, mosaic->columns),
+    return (struct pass){kernel, mosaic, divide_up(BLOCKS_PER_BAND, mosaic->columns),
                          mosaic->columns, 0};
 }
 
@@ -43,7 +43,7 @@ static size_t window_count(const struct pass *pass)
 /* Where the nth window along an axis starts. */
 static uint32_t edge(uint32_t nth, uint32_t step, uint32_t shift, uint32_t length)
 {
-    return nth == 0 ? 0 : smaller(nth * step - shift, length);
+    return nth == 0 ? 0 : MIN(nth * step - shift, length);
 }
 
 static struct window nth_window(const struct pass *pass, size_t number)

@@ -7,12 +7,12 @@
 
 #include "core/solve/kernel.h"
 
-/* Fills the tiles, with a matching that is maximum within each. */
+/* Fills the blocks, with a matching that is maximum within each. */
 struct census pass_settle(const struct kernel *kernel, const struct mosaic *mosaic,
                           const struct board *board, const struct tiling *tiling);
 
-/* Makes the matching maximum within each square window of `side` tiles. The first row and
- * column of windows are `shift` tiles short. */
+/* Makes the matching maximum within each square window of `side` blocks. The first row and
+ * column of windows are `shift` blocks short. */
 void pass_match(const struct kernel *kernel, const struct mosaic *mosaic, uint32_t side,
                 uint32_t shift);
 

@@ -109,15 +109,3 @@ bool lay_rows(const struct board *board, const struct host *host, uint64_t *righ
     memset(down + (board->rows - 1) * board->stride, 0, board->stride * sizeof *down);
     return lay_upward(board, host, right, down) || lay_downward(board, host, right, down);
 }
-
-bool lay_columns(const struct board *board, uint64_t *right, uint64_t *down)
-{
-    uint64_t stuck = 0;
-    for (size_t word = 0; word < board->rows * board->stride; word++) {
-        const uint64_t free = board->free[word];
-        right[word] = free & free >> 1 & EVEN_COLUMNS;
-        down[word] = 0;
-        stuck |= (free ^ free >> 1) & EVEN_COLUMNS;
-    }
-    return !stuck;
-}

@@ -7,16 +7,11 @@
 #ifndef CORE_SOLVE_ROWS_H
 #define CORE_SOLVE_ROWS_H
 
-#include "core/board.h"
-#include "core/host.h"
+#include "core/base/host.h"
+#include "core/model/board.h"
 
 /* Writes a tiling to the bitmaps `right` and `down`, and returns whether it covers every free cell.
  * Stops early if the host cancels. */
 bool lay_rows(const struct board *board, const struct host *host, uint64_t *right, uint64_t *down);
-
-/* The same, but it only pairs each even column with the next. That leaves more work, and ends in a
- * tiling that leans only where the board forces it to: an Aztec diamond shows its four frozen
- * corners, which lay_rows() would fill with level dominoes. */
-bool lay_columns(const struct board *board, uint64_t *right, uint64_t *down);
 
 #endif

@@ -1,4 +1,4 @@
-/* The solver's stages, each of which mends what the one before has left: rows, single tiles, and
+/* The solver's stages, each of which mends what the one before has left: rows, single blocks, and
  * windows of growing size. A board leaves as soon as it has a proof. */
 #include "core/solve/solve.h"
 
@@ -7,7 +7,7 @@
 #include "core/solve/rows.h"
 
 enum {
-    FIRST_WINDOW_SIDE = 32, /* in tiles: about what a core's own cache holds */
+    FIRST_WINDOW_SIDE = 32, /* in blocks: about what a core's own cache holds */
     WINDOW_GROWTH = 4,
 };
 
@@ -51,10 +51,10 @@ static void settle(struct solver *solver, const struct tiling *tiling)
     solver->larger = census.uncovered[BLACK] >= census.uncovered[WHITE] ? BLACK : WHITE;
     solver->excess = census.uncovered[solver->larger] - census.uncovered[opposite(solver->larger)];
     atomic_init(&solver->uncovered, census.uncovered[BLACK] + census.uncovered[WHITE]);
-    host_report_uncovered(solver->mosaic.host, solver->uncovered);
+    host_report(solver->mosaic.host, STAGE_MATCH, solver->uncovered);
 }
 
-static struct find find_final_obstacle(const struct solver *solver)
+static struct obstacle_site find_final_obstacle(const struct solver *solver)
 {
     if (solver->goal == GOAL_DECIDE)
         return solver->kernel->find_small_obstacle(&solver->mosaic, true);
@@ -67,37 +67,38 @@ static struct find find_final_obstacle(const struct solver *solver)
  *
  * After windows of one size, the next size has at most a path to find for each cell along their
  * edges. That bounds the worst case, and a size is skipped when fewer are left anyway. */
-static struct find match(struct solver *solver)
+static struct obstacle_site match(struct solver *solver)
 {
     const struct mosaic *const mosaic = &solver->mosaic;
-    const uint64_t tiles = (uint64_t)mosaic->rows * mosaic->columns;
+    const uint64_t blocks = (uint64_t)mosaic->rows * mosaic->columns;
     const uint32_t longest = mosaic->rows > mosaic->columns ? mosaic->rows : mosaic->columns;
     for (uint32_t side = FIRST_WINDOW_SIDE; side < longest; side *= WINDOW_GROWTH) {
-        if (room_left(solver) * side > tiles)
+        if (room_left(solver) * side > blocks)
             pass_match(solver->kernel, mosaic, side, 0);
         if (host_cancelled(mosaic->host))
-            return (struct find){0};
+            return (struct obstacle_site){0};
         if (solver->goal == GOAL_DECIDE && side == FIRST_WINDOW_SIDE && solver->uncovered > 0) {
-            const struct find find = solver->kernel->find_small_obstacle(mosaic, false);
-            if (find.band.rows > 0)
-                return find;
+            const struct obstacle_site site = solver->kernel->find_small_obstacle(mosaic, false);
+            if (site.band.rows > 0)
+                return site;
         }
         /* Windows astride the last ones' edges take work from larger ones, which fewer threads can
          * share. But among many uncovered cells most are there to stay, and it would be wasted. */
-        if (2 * side < longest && room_left(solver) * side > tiles && room_left(solver) < tiles)
+        if (2 * side < longest && room_left(solver) * side > blocks && room_left(solver) < blocks)
             pass_match(solver->kernel, mosaic, 2 * side, side / 2);
     }
-    if (tiles > 1 && room_left(solver) > 0)
+    if (blocks > 1 && room_left(solver) > 0)
         pass_match(solver->kernel, mosaic, longest, 0);
     if (solver->uncovered == 0 || host_cancelled(mosaic->host))
-        return (struct find){0};
+        return (struct obstacle_site){0};
     return find_final_obstacle(solver);
 }
 
-static enum status export_proof(const struct solver *solver, struct find find, struct proof *proof)
+static enum status export_proof(const struct solver *solver, struct obstacle_site site,
+                                struct proof *proof)
 {
     const struct board *const board = solver->board;
-    *proof = (struct proof){.tileable = find.band.rows == 0};
+    *proof = (struct proof){.tileable = site.band.rows == 0};
     if (proof->tileable || solver->goal == GOAL_MAXIMUM) {
         uint64_t *const right = new_bitmap(solver, board->rows);
         uint64_t *const down = new_bitmap(solver, board->rows);
@@ -107,12 +108,12 @@ static enum status export_proof(const struct solver *solver, struct find find, s
         proof->tiling = (struct tiling){right, down};
     }
     if (!proof->tileable) {
-        const uint32_t top = find.band.top * TILE_SIDE;
-        const uint32_t rows = smaller(board->rows - top, find.band.rows * TILE_SIDE);
+        const uint32_t top = site.band.top * BLOCK_SIDE;
+        const uint32_t rows = MIN(board->rows - top, site.band.rows * BLOCK_SIDE);
         uint64_t *const cells = new_bitmap(solver, rows);
         if (!cells)
             return STATUS_NO_MEMORY;
-        solver->kernel->export_obstacle(&find.band, board, find.colour, cells);
+        solver->kernel->export_obstacle(&site.band, board, site.colour, cells);
         proof->obstacle = (struct obstacle){cells, top, rows};
     }
     return host_cancelled(solver->mosaic.host) ? STATUS_CANCELLED : STATUS_OK;
@@ -141,23 +142,23 @@ enum status solve_board(const struct board *board, const struct solve_options *o
         .goal = options->goal,
         .kernel = kernel_for(options->isa),
         .arena = arena,
-        .mosaic = {.rows = divide_up(board->rows, TILE_SIDE),
-                   .columns = divide_up(board->columns, TILE_SIDE),
+        .mosaic = {.rows = divide_up(board->rows, BLOCK_SIDE),
+                   .columns = divide_up(board->columns, BLOCK_SIDE),
                    .uncovered = &solver.uncovered,
                    .host = host},
     };
     struct mosaic *const mosaic = &solver.mosaic;
-    mosaic->tiles = arena_alloc(arena, (size_t)mosaic->rows * mosaic->columns, sizeof(struct tile));
+    mosaic->blocks =
+        arena_alloc(arena, (size_t)mosaic->rows * mosaic->columns, sizeof(struct block));
 
     /* The first tiling, the searches and the proof use the same memory, one after the other. */
     const size_t shared = arena_mark(arena);
     uint64_t *const right = new_bitmap(&solver, board->rows);
     uint64_t *const down = new_bitmap(&solver, board->rows);
-    if (!mosaic->tiles || !right || !down)
+    if (!mosaic->blocks || !right || !down)
         return STATUS_NO_MEMORY;
     const struct tiling first = {right, down};
-    if (options->for_picture ? lay_columns(board, right, down)
-                             : lay_rows(board, host, right, down)) {
+    if (lay_rows(board, host, right, down)) {
         *proof = (struct proof){.tileable = true, .tiling = first};
         return STATUS_OK;
     }
@@ -168,10 +169,10 @@ enum status solve_board(const struct board *board, const struct solve_options *o
     arena_rewind(arena, shared);
     if (!new_search_state(&solver))
         return STATUS_NO_MEMORY;
-    const struct find find = match(&solver);
+    const struct obstacle_site site = match(&solver);
     if (host_cancelled(host))
         return STATUS_CANCELLED;
 
     arena_rewind(arena, shared);
-    return export_proof(&solver, find, proof);
+    return export_proof(&solver, site, proof);
 }

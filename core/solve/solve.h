@@ -1,13 +1,13 @@
-/* The solver: from a board to a proof. docs/architecture.md explains the method. */
+/* The solver: from a board to a proof. docs/solver.md explains the method. */
 #ifndef CORE_SOLVE_SOLVE_H
 #define CORE_SOLVE_SOLVE_H
 
-#include "core/arena.h"
-#include "core/board.h"
-#include "core/host.h"
-#include "core/options.h"
-#include "core/proof.h"
-#include "core/status.h"
+#include "core/base/arena.h"
+#include "core/base/host.h"
+#include "core/base/status.h"
+#include "core/model/board.h"
+#include "core/model/options.h"
+#include "core/model/proof.h"
 
 /* The kernel is compiled once for each of these, and all give the same proof. */
 enum isa {
@@ -24,12 +24,11 @@ enum isa isa_best(void);
 
 struct solve_options {
     enum goal goal;
-    enum isa isa;     /* one that is supported */
-    bool for_picture; /* take longer over a tiling that shows what the board forces */
+    enum isa isa; /* one that is supported */
 };
 
 /* Decides whether `board` can be tiled. `proof` points into `arena` and lives until it is rewound.
- * It depends on the board, `goal` and `for_picture`, not on the host's threads. Only the calling
+ * It depends on the board and `goal`, not on the host's threads. Only the calling
  * thread allocates. A NO is a result: the failures are STATUS_NO_MEMORY and STATUS_CANCELLED. */
 enum status solve_board(const struct board *board, const struct solve_options *options,
                         const struct host *host, struct arena *arena, struct proof *proof);

@@ -1,38 +1,18 @@
 #include "core/verify/claims.h"
 
-#include <string.h>
-#include <strings.h>
-
-#include "core/quote.h"
+#include "core/base/quote.h"
 
 enum {
     MAX_DIGITS = 19
 };
 
-const struct key_form key_forms[KEY_COUNT] = {
-    [KEY_VERDICT] = {"verdict", VALUE_TEXT},     [KEY_FILE] = {"file", VALUE_TEXT},
-    [KEY_BOARD] = {"board", VALUE_NUMBER},       [KEY_LINE] = {"line", VALUE_NUMBER},
-    [KEY_ROWS] = {"rows", VALUE_NUMBER},         [KEY_COLUMNS] = {"columns", VALUE_NUMBER},
-    [KEY_CELLS] = {"cells", VALUE_NUMBER},       [KEY_READ] = {"read", VALUE_TEXT},
-    [KEY_DOMINOES] = {"dominoes", VALUE_NUMBER}, [KEY_REASON] = {"reason", VALUE_TEXT},
-    [KEY_PROOF] = {"proof", VALUE_TEXT},         [KEY_TILING] = {"tiling", VALUE_GRID},
-    [KEY_OBSTACLE] = {"obstacle", VALUE_GRID},
-};
-
-bool text_is(struct bytes text, const char *name)
-{
-    /* Most texts are told apart by their first letter, without a call. */
-    return text.size > 0 && (text.data[0] | 0x20) == name[0] && text.size == strlen(name) &&
-           strncasecmp((const char *)text.data, name, text.size) == 0;
-}
-
 enum answer answer_named(struct bytes name)
 {
-    if (text_is(name, "yes"))
+    if (is_word(name, "yes"))
         return ANSWER_YES;
-    if (text_is(name, "no"))
+    if (is_word(name, "no"))
         return ANSWER_NO;
-    return text_is(name, "error") ? ANSWER_ERROR : ANSWER_NONE;
+    return is_word(name, "error") ? ANSWER_ERROR : ANSWER_NONE;
 }
 
 bool number_in(struct bytes text, uint64_t *number)
@@ -48,16 +28,16 @@ bool number_in(struct bytes text, uint64_t *number)
     return true;
 }
 
-enum status claims_add(struct claims *claims, struct bytes name, uint64_t line, enum key *key,
+enum status claims_add(struct claims *claims, struct bytes name, uint64_t line, enum field *field,
                        struct fault *fault)
 {
-    for (*key = 0; *key < KEY_COUNT; ++*key) {
-        if (!text_is(name, key_forms[*key].name))
+    for (*field = 0; *field < FIELD_COUNT; ++*field) {
+        if (!is_word(name, field_forms[*field].name))
             continue;
-        if (claims->of[*key].line > 0)
+        if (claims->of[*field].line > 0)
             return fault_set(fault, STATUS_BAD_PROOF, line, "the verdict has \"%s\" twice",
-                             key_forms[*key].name);
-        claims->of[*key].line = line;
+                             field_forms[*field].name);
+        claims->of[*field].line = line;
         return STATUS_OK;
     }
     char shown[64];
@@ -67,16 +47,17 @@ enum status claims_add(struct claims *claims, struct bytes name, uint64_t line, 
 
 void cursor_advance(struct verdict_cursor *cursor, size_t size)
 {
-    const uint8_t *end = cursor->rest.data + size;
-    for (const uint8_t *at = cursor->rest.data;
-         (at = memchr(at, cursor->line_end, (size_t)(end - at))); at++)
-        cursor->line++;
-    cursor->rest = (struct bytes){end, cursor->rest.size - size};
+    struct bytes passed = {cursor->rest.data, size};
+    for (struct bytes line; take_line(&passed, &line);)
+        cursor->line += line.data + line.size < passed.data;
+    cursor->rest = (struct bytes){passed.data, cursor->rest.size - size};
 }
 
 void cursor_skip_spaces(struct verdict_cursor *cursor)
 {
-    struct bytes *rest = &cursor->rest;
-    for (; rest->size > 0 && is_space(rest->data[0]); rest->data++, rest->size--)
-        cursor->line += rest->data[0] == cursor->line_end;
+    const struct bytes rest = cursor->rest;
+    size_t size = 0;
+    while (size < rest.size && (is_padding(rest.data[size]) || is_line_break(rest.data[size])))
+        size++;
+    cursor_advance(cursor, size);
 }

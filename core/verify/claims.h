@@ -4,6 +4,8 @@
 #ifndef CORE_VERIFY_CLAIMS_H
 #define CORE_VERIFY_CLAIMS_H
 
+#include "core/base/text.h"
+#include "core/model/fields.h"
 #include "core/verify/verify.h"
 
 enum answer {
@@ -12,36 +14,6 @@ enum answer {
     ANSWER_NO,
     ANSWER_ERROR,
 };
-
-enum key {
-    KEY_VERDICT,
-    KEY_FILE,
-    KEY_BOARD,
-    KEY_LINE,
-    KEY_ROWS,
-    KEY_COLUMNS,
-    KEY_CELLS,
-    KEY_READ,
-    KEY_DOMINOES,
-    KEY_REASON,
-    KEY_PROOF,
-    KEY_TILING,
-    KEY_OBSTACLE,
-    KEY_COUNT,
-};
-
-enum value_type {
-    VALUE_TEXT,
-    VALUE_NUMBER,
-    VALUE_GRID,
-};
-
-struct key_form {
-    const char *name;
-    enum value_type type;
-};
-
-extern const struct key_form key_forms[KEY_COUNT];
 
 struct grid_row {
     struct bytes symbols;
@@ -58,7 +30,7 @@ struct claim {
 struct claims {
     uint64_t line;
     enum answer answer;
-    struct claim of[KEY_COUNT];
+    struct claim of[FIELD_COUNT];
     struct json_t *object; /* what a JSON block's texts point into */
 };
 
@@ -78,28 +50,17 @@ enum status reason_verify(const struct claim *reason, const struct tally *tally,
 
 /* The rest serves the readers. Names are compared without regard to case. */
 
-bool text_is(struct bytes text, const char *name);
 enum answer answer_named(struct bytes name);
 
 /* False unless `text` is all digits, and few enough. */
 bool number_in(struct bytes text, uint64_t *number);
 
 /* Notes that the block has the key `name` on `line`. Refuses one that is unknown or repeated. */
-enum status claims_add(struct claims *claims, struct bytes name, uint64_t line, enum key *key,
+enum status claims_add(struct claims *claims, struct bytes name, uint64_t line, enum field *field,
                        struct fault *fault);
 
 /* Moves past `size` bytes, or past all spaces and line ends, and counts the lines. */
 void cursor_advance(struct verdict_cursor *cursor, size_t size);
 void cursor_skip_spaces(struct verdict_cursor *cursor);
-
-static inline bool is_space(uint8_t byte)
-{
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
-static inline bool is_digit(uint8_t byte)
-{
-    return byte >= '0' && byte <= '9';
-}
 
 #endif

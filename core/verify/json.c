@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "core/quote.h"
+#include "core/base/quote.h"
 
 enum {
     /* Generous room for the indentation of a row, and for all that is not a grid. */
@@ -14,7 +14,7 @@ enum {
     BYTES_OF_ESCAPE = 6, /* some encoders write < and > as \u003c and \u003e */
 };
 
-static struct bytes string_bytes(const json_t *string)
+static struct bytes json_bytes(const json_t *string)
 {
     return (struct bytes){(const uint8_t *)json_string_value(string), json_string_length(string)};
 }
@@ -38,32 +38,32 @@ static enum status read_grid(const json_t *array, const struct board *board, str
     if (!rows)
         return STATUS_NO_MEMORY;
     for (size_t row = 0; row < board->rows; row++)
-        rows[row] = (struct grid_row){string_bytes(json_array_get(array, row)), claim->line};
+        rows[row] = (struct grid_row){json_bytes(json_array_get(array, row)), claim->line};
     claim->rows = rows;
     return STATUS_OK;
 }
 
-static enum status read_value(const json_t *value, enum key key, const struct board *board,
+static enum status read_value(const json_t *value, enum field field, const struct board *board,
                               struct arena *arena, struct claim *claim, struct fault *fault)
 {
     static const char *const expected[] = {
-        [VALUE_TEXT] = "a string",
-        [VALUE_NUMBER] = "a whole number",
-        [VALUE_GRID] = "an array of strings",
+        [TYPE_TEXT] = "a string",
+        [TYPE_NUMBER] = "a whole number",
+        [TYPE_GRID] = "an array of strings",
     };
-    enum value_type type = key_forms[key].type;
-    if (type == VALUE_TEXT && json_is_string(value)) {
-        claim->text = string_bytes(value);
+    enum field_type type = field_forms[field].type;
+    if (type == TYPE_TEXT && json_is_string(value)) {
+        claim->text = json_bytes(value);
         return STATUS_OK;
     }
-    if (type == VALUE_NUMBER && json_is_integer(value) && json_integer_value(value) >= 0) {
+    if (type == TYPE_NUMBER && json_is_integer(value) && json_integer_value(value) >= 0) {
         claim->number = (uint64_t)json_integer_value(value);
         return STATUS_OK;
     }
-    if (type == VALUE_GRID && is_array_of_strings(value))
+    if (type == TYPE_GRID && is_array_of_strings(value))
         return read_grid(value, board, arena, claim);
-    return fault_set(fault, STATUS_BAD_PROOF, claim->line, "\"%s\" must be %s", key_forms[key].name,
-                     expected[type]);
+    return fault_set(fault, STATUS_BAD_PROOF, claim->line, "\"%s\" must be %s",
+                     field_forms[field].name, expected[type]);
 }
 
 /* Jansson allocates outside the arena, so it sees no more bytes than a proof for `board` can need.
@@ -109,19 +109,18 @@ enum status claims_read_json(struct verdict_cursor *cursor, const struct board *
     if (status != STATUS_OK)
         return status;
 
-    for (void *field = json_object_iter(claims->object); field;
-         field = json_object_iter_next(claims->object, field)) {
-        const char *name = json_object_iter_key(field);
-        enum key key;
-        status = claims_add(claims, (struct bytes){(const uint8_t *)name, strlen(name)},
-                            claims->line, &key, fault);
+    for (void *member = json_object_iter(claims->object); member;
+         member = json_object_iter_next(claims->object, member)) {
+        const char *name = json_object_iter_key(member);
+        enum field field;
+        status = claims_add(claims, string_bytes(name), claims->line, &field, fault);
         if (status == STATUS_OK)
-            status = read_value(json_object_iter_value(field), key, board, arena, &claims->of[key],
-                                fault);
+            status = read_value(json_object_iter_value(member), field, board, arena,
+                                &claims->of[field], fault);
         if (status != STATUS_OK)
             return status;
     }
-    claims->answer = answer_named(claims->of[KEY_VERDICT].text);
+    claims->answer = answer_named(claims->of[FIELD_VERDICT].text);
     if (claims->answer == ANSWER_NONE)
         return fault_set(fault, STATUS_BAD_PROOF, claims->line,
                          "the object needs a \"verdict\" of YES or NO");

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "core/quote.h"
+#include "core/base/quote.h"
 
 struct fact {
     const char *word_before;
@@ -12,11 +12,6 @@ struct fact {
     const char *meaning;
     uint64_t value;
 };
-
-static bool is_letter(uint8_t byte)
-{
-    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-}
 
 /* The next run of letters or of digits, which is empty at the end. */
 static struct bytes take_word(struct bytes *text)
@@ -34,8 +29,8 @@ static struct bytes take_word(struct bytes *text)
 
 static bool is_noun(struct bytes word, const char *singular)
 {
-    bool plural = word.size > 0 && (word.data[word.size - 1] | 0x20) == 's';
-    return singular && text_is((struct bytes){word.data, word.size - plural}, singular);
+    bool plural = word.size > 0 && lower_case(word.data[word.size - 1]) == 's';
+    return singular && is_word((struct bytes){word.data, word.size - plural}, singular);
 }
 
 static enum status verify_number(struct bytes before, struct bytes digits, struct bytes after,

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "core/quote.h"
+#include "core/base/quote.h"
 
 /* Trimmed, and never empty. */
 struct line {
@@ -13,25 +13,17 @@ struct line {
     const uint8_t *colon; /* the first, or NULL */
 };
 
-static struct bytes trimmed(const uint8_t *start, const uint8_t *end)
-{
-    while (start < end && is_space(start[0]))
-        start++;
-    while (start < end && is_space(end[-1]))
-        end--;
-    return (struct bytes){start, (size_t)(end - start)};
-}
-
 /* Between calls, the cursor is at the first visible byte of a line, or at the end. */
 static struct line peek_line(const struct verdict_cursor *cursor)
 {
     struct bytes rest = cursor->rest;
-    const uint8_t *end = memchr(rest.data, cursor->line_end, rest.size);
-    struct bytes text = trimmed(rest.data, end ? end : rest.data + rest.size);
+    struct bytes text;
+    take_line(&rest, &text);
+    text = trim(text);
     return (struct line){text, cursor->line, memchr(text.data, ':', text.size)};
 }
 
-static void take_line(struct verdict_cursor *cursor, const struct line *line)
+static void pass_line(struct verdict_cursor *cursor, const struct line *line)
 {
     cursor->rest.data += line->text.size;
     cursor->rest.size -= line->text.size;
@@ -51,7 +43,7 @@ static enum status read_grid(struct verdict_cursor *cursor, const struct board *
         if (claim->number < board->rows)
             rows[claim->number] = (struct grid_row){line.text, line.number};
         claim->number++;
-        take_line(cursor, &line);
+        pass_line(cursor, &line);
     }
     claim->rows = claim->number == board->rows ? rows : NULL;
     return STATUS_OK;
@@ -70,18 +62,18 @@ static enum status read_field(struct verdict_cursor *cursor, const struct line *
 {
     if (!line->colon)
         return refuse(line, "\"key: value\" or the next answer", fault);
-    enum key key;
+    enum field field;
     enum status status =
-        claims_add(claims, trimmed(line->text.data, line->colon), line->number, &key, fault);
+        claims_add(claims, trim(span(line->text.data, line->colon)), line->number, &field, fault);
     if (status != STATUS_OK)
         return status;
 
-    struct claim *claim = &claims->of[key];
-    claim->text = trimmed(line->colon + 1, line->text.data + line->text.size);
-    take_line(cursor, line);
-    if (key_forms[key].type == VALUE_NUMBER && !number_in(claim->text, &claim->number))
+    struct claim *claim = &claims->of[field];
+    claim->text = trim(span(line->colon + 1, line->text.data + line->text.size));
+    pass_line(cursor, line);
+    if (field_forms[field].type == TYPE_NUMBER && !number_in(claim->text, &claim->number))
         return refuse(line, "a whole number after the colon", fault);
-    if (key_forms[key].type != VALUE_GRID)
+    if (field_forms[field].type != TYPE_GRID)
         return STATUS_OK;
     if (claim->text.size > 0)
         return refuse(line, "the grid to start on the next line", fault);
@@ -92,7 +84,7 @@ enum status claims_read_text(struct verdict_cursor *cursor, const struct board *
                              struct arena *arena, struct claims *claims, struct fault *fault)
 {
     struct line line = peek_line(cursor);
-    claims->line = claims->of[KEY_VERDICT].line = line.number;
+    claims->line = claims->of[FIELD_VERDICT].line = line.number;
     claims->answer = answer_named(line.text);
     uint64_t count;
     if (number_in(line.text, &count))
@@ -100,7 +92,7 @@ enum status claims_read_text(struct verdict_cursor *cursor, const struct board *
                          "a bare count has no proof; solve with output = text or json");
     if (claims->answer == ANSWER_NONE)
         return refuse(&line, "a verdict, which starts with YES or NO", fault);
-    take_line(cursor, &line);
+    pass_line(cursor, &line);
 
     enum status status = STATUS_OK;
     while (status == STATUS_OK && cursor->rest.size > 0) {

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/quote.h"
+#include "core/base/quote.h"
 #include "core/verify/claims.h"
 #include "core/write/grid.h"
 
@@ -20,19 +20,14 @@ struct trial {
     struct fault *fault;
 };
 
-static const enum key grid_keys[GRID_KINDS] = {
-    [GRID_TILING] = KEY_TILING,
-    [GRID_OBSTACLE] = KEY_OBSTACLE,
-};
-
-static enum status verify_number(const struct trial *trial, enum key key, uint64_t truth)
+static enum status verify_number(const struct trial *trial, enum field field, uint64_t truth)
 {
-    const struct claim *claim = &trial->claims->of[key];
+    const struct claim *claim = &trial->claims->of[field];
     if (claim->line == 0 || claim->number == truth)
         return STATUS_OK;
     return fault_set(trial->fault, STATUS_BAD_PROOF, claim->line,
                      "\"%s\" is %" PRIu64 " in the verdict, but %" PRIu64 " in fact",
-                     key_forms[key].name, claim->number, truth);
+                     field_forms[field].name, claim->number, truth);
 }
 
 /* Whether the block has the keys that its answer calls for, and no others. */
@@ -44,36 +39,36 @@ static enum status verify_keys(const struct trial *trial)
     if (claims->answer == ANSWER_ERROR)
         return fault_set(trial->fault, STATUS_BAD_PROOF, claims->line,
                          "the verdict is an ERROR, not an answer: %s",
-                         quote(shown, sizeof shown, of[KEY_REASON].text));
-    if (!of[KEY_TILING].line && !of[KEY_OBSTACLE].line)
+                         quote(shown, sizeof shown, of[FIELD_REASON].text));
+    if (!of[FIELD_TILING].line && !of[FIELD_OBSTACLE].line)
         return fault_set(trial->fault, STATUS_BAD_PROOF, claims->line,
                          "the verdict has no proof; solve with %s",
-                         of[KEY_PROOF].line ? "proof_cells = all" : "output = text or json");
-    if (of[KEY_DOMINOES].line && !of[KEY_TILING].line)
-        return fault_set(trial->fault, STATUS_BAD_PROOF, of[KEY_DOMINOES].line,
+                         of[FIELD_PROOF].line ? "proof_cells = all" : "output = text or json");
+    if (of[FIELD_DOMINOES].line && !of[FIELD_TILING].line)
+        return fault_set(trial->fault, STATUS_BAD_PROOF, of[FIELD_DOMINOES].line,
                          "a count of dominoes needs a tiling");
-    if (of[KEY_REASON].line && claims->answer == ANSWER_YES)
-        return fault_set(trial->fault, STATUS_BAD_PROOF, of[KEY_REASON].line,
+    if (of[FIELD_REASON].line && claims->answer == ANSWER_YES)
+        return fault_set(trial->fault, STATUS_BAD_PROOF, of[FIELD_REASON].line,
                          "a YES cannot have a reason");
-    if (of[KEY_LINE].line)
-        return fault_set(trial->fault, STATUS_BAD_PROOF, of[KEY_LINE].line,
+    if (of[FIELD_LINE].line)
+        return fault_set(trial->fault, STATUS_BAD_PROOF, of[FIELD_LINE].line,
                          "only an ERROR has a \"line\"");
     return STATUS_OK;
 }
 
-static enum status verify_grid_size(const struct trial *trial, enum key key)
+static enum status verify_grid_size(const struct trial *trial, enum field field)
 {
-    const struct claim *grid = &trial->claims->of[key];
+    const struct claim *grid = &trial->claims->of[field];
     const struct board *board = trial->board;
     if (!grid->rows)
         return fault_set(trial->fault, STATUS_BAD_PROOF, grid->line,
                          "the count of rows is %" PRIu64 " in the %s, but %" PRIu32 " on the board",
-                         grid->number, key_forms[key].name, board->rows);
+                         grid->number, field_forms[field].name, board->rows);
     for (size_t row = 0; row < board->rows; row++) {
         if (grid->rows[row].symbols.size != board->columns)
             return fault_set(trial->fault, STATUS_BAD_PROOF, grid->rows[row].line,
                              "row %zu of the %s has a width of %zu, but the board has %" PRIu32,
-                             row + 1, key_forms[key].name, grid->rows[row].symbols.size,
+                             row + 1, field_forms[field].name, grid->rows[row].symbols.size,
                              board->columns);
     }
     return STATUS_OK;
@@ -116,12 +111,12 @@ static enum status find_symbol(const struct trial *trial, const struct claim *gr
 
 static enum status take_proof(const struct trial *trial, struct proof *proof)
 {
-    const struct claim *tiling = &trial->claims->of[KEY_TILING];
-    const struct claim *obstacle = &trial->claims->of[KEY_OBSTACLE];
+    const struct claim *tiling = &trial->claims->of[FIELD_TILING];
+    const struct claim *obstacle = &trial->claims->of[FIELD_OBSTACLE];
     *proof = (struct proof){.tileable = trial->claims->answer == ANSWER_YES};
     enum status status = STATUS_OK;
     if (tiling->line) {
-        status = verify_grid_size(trial, KEY_TILING);
+        status = verify_grid_size(trial, FIELD_TILING);
         if (status == STATUS_OK)
             status = find_symbol(trial, tiling, SYMBOL_RIGHT, &proof->tiling.right);
         if (status == STATUS_OK)
@@ -129,7 +124,7 @@ static enum status take_proof(const struct trial *trial, struct proof *proof)
     }
     if (status == STATUS_OK && obstacle->line) {
         proof->obstacle.rows = trial->board->rows;
-        status = verify_grid_size(trial, KEY_OBSTACLE);
+        status = verify_grid_size(trial, FIELD_OBSTACLE);
         if (status == STATUS_OK)
             status = find_symbol(trial, obstacle, SYMBOL_OBSTACLE, &proof->obstacle.cells);
     }
@@ -138,8 +133,8 @@ static enum status take_proof(const struct trial *trial, struct proof *proof)
 
 static enum status verify_row(const struct trial *trial, const struct grid *grid, size_t row)
 {
-    enum key key = grid_keys[grid->kind];
-    const struct grid_row *claimed = &trial->claims->of[key].rows[row];
+    enum field field = grid->field;
+    const struct grid_row *claimed = &trial->claims->of[field].rows[row];
     for (size_t word = 0; word < trial->board->stride; word++) {
         const uint8_t *symbols = claimed->symbols.data + word * 64;
         char truth[64];
@@ -151,63 +146,62 @@ static enum status verify_row(const struct trial *trial, const struct grid *grid
         char shown[8];
         return fault_set(trial->fault, STATUS_BAD_PROOF, claimed->line,
                          "the %s has \"%s\" at row %zu, column %zu, where \"%c\" belongs",
-                         key_forms[key].name,
+                         field_forms[field].name,
                          quote(shown, sizeof shown, (struct bytes){symbols + at, 1}), row + 1,
                          word * 64 + at + 1, truth[at]);
     }
     return STATUS_OK;
 }
 
-static enum status verify_symbols(const struct trial *trial, const struct proof *proof)
+/* Holds one field, if the block has it, against the accepted proof. */
+static enum status verify_field(const struct trial *trial, const struct solution *solution,
+                                enum field field)
 {
+    const struct claim *claim = &trial->claims->of[field];
+    const struct field_value truth = field_of(solution, field);
+    if (!claim->line || !truth.present)
+        return STATUS_OK;
+    if (field == FIELD_REASON)
+        return reason_verify(claim, &solution->tally, trial->fault);
+    if (field_forms[field].type == TYPE_NUMBER)
+        return verify_number(trial, field, truth.number);
+    const struct grid grid = {field, trial->board, &solution->proof};
+    const size_t rows = field_forms[field].type == TYPE_GRID ? trial->board->rows : 0;
     enum status status = STATUS_OK;
-    for (enum grid_kind kind = 0; kind < GRID_KINDS; kind++) {
-        const struct grid grid = {kind, trial->board, proof};
-        if (!trial->claims->of[grid_keys[kind]].line)
-            continue;
-        for (size_t row = 0; row < trial->board->rows && status == STATUS_OK; row++)
-            status = host_cancelled(trial->host) ? STATUS_CANCELLED : verify_row(trial, &grid, row);
-    }
+    for (size_t row = 0; row < rows && status == STATUS_OK; row++)
+        status = host_cancelled(trial->host) ? STATUS_CANCELLED : verify_row(trial, &grid, row);
     return status;
-}
-
-static enum status verify_proof(const struct trial *trial, struct tally *tally)
-{
-    struct proof proof;
-    enum status status = take_proof(trial, &proof);
-    if (status != STATUS_OK)
-        return status;
-    status = check_proof(trial->board, &proof, trial->host, tally, trial->fault);
-    if (status == STATUS_BAD_PROOF)
-        trial->fault->line = trial->claims->line;
-    return status == STATUS_OK ? verify_symbols(trial, &proof) : status;
 }
 
 static enum status verify_claims(const struct trial *trial, uint64_t number)
 {
-    struct tally tally;
+    struct proof proof;
     enum status status = verify_keys(trial);
     if (status == STATUS_OK)
-        status = verify_number(trial, KEY_BOARD, number);
+        status = verify_number(trial, FIELD_BOARD, number);
+    if (status == STATUS_OK) /* a wrong size explains more than the grids' faults would */
+        status = verify_number(trial, FIELD_ROWS, trial->board->rows);
     if (status == STATUS_OK)
-        status = verify_number(trial, KEY_ROWS, trial->board->rows);
+        status = verify_number(trial, FIELD_COLUMNS, trial->board->columns);
     if (status == STATUS_OK)
-        status = verify_number(trial, KEY_COLUMNS, trial->board->columns);
-    if (status == STATUS_OK)
-        status = verify_proof(trial, &tally);
-    if (status == STATUS_OK)
-        status = verify_number(trial, KEY_CELLS, tally_cells(&tally));
-    if (status == STATUS_OK)
-        status = verify_number(trial, KEY_DOMINOES, tally.dominoes);
-    if (status == STATUS_OK && trial->claims->of[KEY_REASON].line)
-        status = reason_verify(&trial->claims->of[KEY_REASON], &tally, trial->fault);
+        status = take_proof(trial, &proof);
+    if (status != STATUS_OK)
+        return status;
+
+    const struct result *result;
+    status = accept_proof(trial->board, &proof, trial->host, trial->arena, &result, trial->fault);
+    if (status == STATUS_BAD_PROOF)
+        trial->fault->line = trial->claims->line;
+    /* From the last, since a wrong symbol in a grid is the cause of wrong numbers. */
+    for (enum field field = FIELD_COUNT; status == STATUS_OK && field-- > 0;)
+        status = verify_field(trial, result_solution(result), field);
     return status;
 }
 
 /* A good proof fails on a board that is read with other settings, so a refusal points that out. */
 static void mention_reading(const struct trial *trial)
 {
-    struct bytes then = trial->claims->of[KEY_READ].text;
+    struct bytes then = trial->claims->of[FIELD_READ].text;
     const char *now = trial->board->read_as;
     if (then.size == 0 || (then.size == strlen(now) && memcmp(then.data, now, then.size) == 0))
         return;
@@ -219,18 +213,9 @@ static void mention_reading(const struct trial *trial)
                    now);
 }
 
-static bool starts_with(struct bytes text, const char *prefix)
-{
-    return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
-}
-
 void verify_begin(struct verifier *verifier, struct bytes verdicts)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    bool has_newline = verdicts.size > 0 && memchr(verdicts.data, '\n', verdicts.size);
-    *verifier = (struct verifier){.cursor = {verdicts, 1, has_newline ? '\n' : '\r'}};
-    if (starts_with(verdicts, byte_order_mark))
-        cursor_advance(&verifier->cursor, strlen(byte_order_mark));
+    *verifier = (struct verifier){.cursor = {without_byte_order_mark(verdicts), 1}};
     cursor_skip_spaces(&verifier->cursor);
     verifier->json =
         starts_with(verifier->cursor.rest, "{") || starts_with(verifier->cursor.rest, "[");

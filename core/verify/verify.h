@@ -5,15 +5,13 @@
 #ifndef CORE_VERIFY_VERIFY_H
 #define CORE_VERIFY_VERIFY_H
 
-#include "core/arena.h"
-#include "core/bytes.h"
-#include "core/check.h"
+#include "core/answer.h"
+#include "core/base/bytes.h"
 
 /* A place in a verdict file. */
 struct verdict_cursor {
     struct bytes rest;
-    uint64_t line;    /* that `rest` starts in, from 1 */
-    uint8_t line_end; /* LF, or CR in a file that has no LF */
+    uint64_t line; /* that `rest` starts in, from 1 */
 };
 
 struct verifier {

@@ -3,7 +3,7 @@
  * before the hole in ASCII, so no byte carries into the next. */
 #include "core/write/grid.h"
 
-#include "core/marks.h"
+#include "core/model/marks.h"
 
 enum {
     SEPARATOR_SIZE = 4,
@@ -69,14 +69,14 @@ static inline void spell_obstacle(uint64_t members, uint64_t neighbours, uint64_
     }
 }
 
-__attribute__((always_inline)) static inline size_t spell(enum grid_kind kind,
+__attribute__((always_inline)) static inline size_t spell(enum field field,
                                                           const struct board *board,
                                                           const struct proof *proof, size_t row,
                                                           size_t word, char *out)
 {
     size_t count = word + 1 < board->stride ? 64 : board->columns - word * 64;
     uint64_t free = marks_free(board, row, word);
-    if (kind == GRID_TILING)
+    if (field == FIELD_TILING)
         spell_tiling(marks_halves(board, &proof->tiling, row, word), free, count, out);
     else
         spell_obstacle(marks_obstacle(board, &proof->obstacle, row, word),
@@ -86,12 +86,12 @@ __attribute__((always_inline)) static inline size_t spell(enum grid_kind kind,
 
 size_t grid_spell(const struct grid *grid, size_t row, size_t word, char out[static 64])
 {
-    return spell(grid->kind, grid->board, grid->proof, row, word, out);
+    return spell(grid->field, grid->board, grid->proof, row, word, out);
 }
 
-/* Inlined for each kind, so that no loop asks which it is. */
+/* Inlined for each field, so that no loop asks which it is. */
 __attribute__((always_inline)) static inline void
-write_rows(enum grid_kind kind, const struct grid *grid, const char *separator, struct sink *sink)
+write_rows(enum field field, const struct grid *grid, const char *separator, struct sink *sink)
 {
     /* Copies, which the compiler need not load again after each store of characters. */
     const struct board board = *grid->board;
@@ -112,7 +112,7 @@ write_rows(enum grid_kind kind, const struct grid *grid, const char *separator, 
                 if (sink_status(sink) != STATUS_OK)
                     return;
             }
-            out += spell(kind, &board, &proof, row, word, out);
+            out += spell(field, &board, &proof, row, word, out);
         }
         memcpy(out, gap, sizeof gap);
         out += gap_size;
@@ -123,8 +123,8 @@ write_rows(enum grid_kind kind, const struct grid *grid, const char *separator, 
 void grid_write(const struct grid *grid, const char *separator, struct sink *sink)
 {
     sink_expect(sink, (uint64_t)grid->board->rows * grid->board->columns);
-    if (grid->kind == GRID_TILING)
-        write_rows(GRID_TILING, grid, separator, sink);
+    if (grid->field == FIELD_TILING)
+        write_rows(FIELD_TILING, grid, separator, sink);
     else
-        write_rows(GRID_OBSTACLE, grid, separator, sink);
+        write_rows(FIELD_OBSTACLE, grid, separator, sink);
 }

@@ -2,9 +2,8 @@
 #ifndef CORE_WRITE_GRID_H
 #define CORE_WRITE_GRID_H
 
-#include "core/board.h"
-#include "core/proof.h"
-#include "core/sink.h"
+#include "core/base/sink.h"
+#include "core/model/fields.h"
 
 enum symbol {
     SYMBOL_HOLE = '#',
@@ -17,15 +16,9 @@ enum symbol {
     SYMBOL_NEIGHBOUR = 'o',
 };
 
-enum grid_kind {
-    GRID_TILING,
-    GRID_OBSTACLE,
-    GRID_KINDS,
-};
-
-/* The checker has accepted `proof`, and it has the part that `kind` names. */
+/* One of the fields of TYPE_GRID that an accepted `proof` has. */
 struct grid {
-    enum grid_kind kind;
+    enum field field;
     const struct board *board;
     const struct proof *proof;
 };

@@ -8,7 +8,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "core/quote.h"
+#include "core/base/quote.h"
 #include "core/write/grid.h"
 
 static inline bool is_json(const struct verdict_writer *writer)
@@ -50,23 +50,25 @@ void verdict_writer_open(struct verdict_writer *writer, struct sink *sink,
         quote_string(writer->file, sizeof writer->file, file);
 }
 
-/* Inlined, so that the length of each key is a constant. */
+/* Inlined, so that each name and its length are constants. */
 __attribute__((always_inline)) static inline void put_key(struct verdict_writer *writer,
-                                                          const char *key)
+                                                          enum field field)
 {
-    size_t size = strlen(key);
+    const char *const name = field_forms[field].name;
+    const size_t size = strlen(name);
     char *out = sink_reserve(writer->sink, size + 4);
     if (is_json(writer))
-        out = mempcpy(mempcpy(mempcpy(out, ",\"", 2), key, size), "\":", 2);
+        out = mempcpy(mempcpy(mempcpy(out, ",\"", 2), name, size), "\":", 2);
     else
-        out = mempcpy(mempcpy(mempcpy(out, "\n", 1), key, size), ": ", 2);
+        out = mempcpy(mempcpy(mempcpy(out, "\n", 1), name, size),
+                      field_forms[field].type == TYPE_GRID ? ":\n" : ": ", 2);
     sink_commit(writer->sink, out);
 }
 
 __attribute__((always_inline)) static inline void put_number(struct verdict_writer *writer,
-                                                             const char *key, uint64_t number)
+                                                             enum field field, uint64_t number)
 {
-    put_key(writer, key);
+    put_key(writer, field);
     sink_number(writer->sink, number);
 }
 
@@ -84,11 +86,11 @@ static void begin_block(struct verdict_writer *writer, const char *answer, uint6
     sink_text(writer->sink, answer);
     put_quote(writer);
     if (writer->file[0]) {
-        put_key(writer, "file");
+        put_key(writer, FIELD_FILE);
         sink_text(writer->sink, writer->file);
     }
     if (is_json(writer) && board > 0)
-        put_number(writer, "board", board);
+        put_number(writer, FIELD_BOARD, board);
 }
 
 static enum status end_block(struct verdict_writer *writer)
@@ -101,7 +103,6 @@ static enum status end_block(struct verdict_writer *writer)
 
 static void put_read_as(struct verdict_writer *writer, const char *read_as)
 {
-    put_key(writer, "read");
     if (!is_json(writer)) {
         sink_text(writer->sink, read_as);
         return;
@@ -118,7 +119,6 @@ static void put_read_as(struct verdict_writer *writer, const char *read_as)
 static void put_reason(struct verdict_writer *writer, const struct tally *tally)
 {
     struct sink *sink = writer->sink;
-    put_key(writer, "reason");
     put_quote(writer);
     sink_number(sink, tally->obstacle_cells);
     if (tally->obstacle_cells == 1) {
@@ -142,60 +142,66 @@ static void put_reason(struct verdict_writer *writer, const struct tally *tally)
     put_quote(writer);
 }
 
-static void put_grid(struct verdict_writer *writer, const struct verdict *verdict,
-                     enum grid_kind kind)
+static void put_grid(struct verdict_writer *writer, const struct solution *solution,
+                     enum field field)
 {
-    const struct grid grid = {kind, verdict->board, verdict->proof};
-    if (is_json(writer)) {
-        sink_text(writer->sink, kind == GRID_TILING ? ",\"tiling\":[\"" : ",\"obstacle\":[\"");
-        grid_write(&grid, "\",\"", writer->sink);
+    const struct grid grid = {field, &solution->board, &solution->proof};
+    if (is_json(writer))
+        sink_text(writer->sink, "[\"");
+    grid_write(&grid, is_json(writer) ? "\",\"" : "\n", writer->sink);
+    if (is_json(writer))
         sink_text(writer->sink, "\"]");
-    } else {
-        sink_text(writer->sink, kind == GRID_TILING ? "\ntiling:\n" : "\nobstacle:\n");
-        grid_write(&grid, "\n", writer->sink);
-    }
 }
 
-static void put_proof(struct verdict_writer *writer, const struct verdict *verdict)
+static void put_omission(struct verdict_writer *writer)
 {
-    if ((uint64_t)verdict->board->rows * verdict->board->columns > writer->options->proof_cells) {
-        put_key(writer, "proof");
-        put_quote(writer);
-        sink_text(writer->sink, "checked but not written, as proof_cells is ");
-        sink_number(writer->sink, writer->options->proof_cells);
-        put_quote(writer);
-        return;
-    }
-    if (verdict->proof->tiling.right)
-        put_grid(writer, verdict, GRID_TILING);
-    if (verdict->proof->obstacle.cells)
-        put_grid(writer, verdict, GRID_OBSTACLE);
+    put_key(writer, FIELD_PROOF);
+    put_quote(writer);
+    sink_text(writer->sink, "checked but not written, as proof_cells is ");
+    sink_number(writer->sink, writer->options->proof_cells);
+    put_quote(writer);
 }
 
-enum status write_verdict(struct verdict_writer *writer, const struct verdict *verdict)
+static void put_fields(struct verdict_writer *writer, const struct solution *solution)
 {
-    const struct tally *tally = verdict->tally;
-    const char *answer = verdict->proof->tileable ? "YES" : "NO";
+    const bool with_grids = board_cells(&solution->board) <= writer->options->proof_cells;
+#pragma GCC unroll 32
+    for (enum field field = 0; field < FIELD_COUNT; field++) {
+        const struct field_value value = field_of(solution, field);
+        const enum field_type type = field_forms[field].type;
+        if (!value.present || (type == TYPE_GRID && !with_grids))
+            continue;
+        put_key(writer, field);
+        if (type == TYPE_NUMBER)
+            sink_number(writer->sink, value.number);
+        else if (type == TYPE_GRID)
+            put_grid(writer, solution, field);
+        else if (field == FIELD_READ)
+            put_read_as(writer, solution->board.read_as);
+        else
+            put_reason(writer, &solution->tally);
+    }
+    if (!with_grids)
+        put_omission(writer);
+}
+
+enum status write_verdict(struct verdict_writer *writer, uint64_t board,
+                          const struct result *result)
+{
+    const struct solution *const solution = result_solution(result);
+    const char *answer = solution->proof.tileable ? "YES" : "NO";
     if (writer->options->output == OUTPUT_JUDGE) {
         if (writer->options->goal == GOAL_MAXIMUM)
-            sink_number(writer->sink, tally->dominoes);
+            sink_number(writer->sink, solution->tally.dominoes);
         else
             sink_text(writer->sink, answer);
         return end_block(writer);
     }
 
-    if (!is_json(writer) && verdict->number > 1)
+    if (!is_json(writer) && board > 1)
         sink_text(writer->sink, "\n");
-    begin_block(writer, answer, verdict->number);
-    put_number(writer, "rows", verdict->board->rows);
-    put_number(writer, "columns", verdict->board->columns);
-    put_number(writer, "cells", tally_cells(tally));
-    put_read_as(writer, verdict->board->read_as);
-    if (verdict->proof->tiling.right)
-        put_number(writer, "dominoes", tally->dominoes);
-    if (!verdict->proof->tileable)
-        put_reason(writer, tally);
-    put_proof(writer, verdict);
+    begin_block(writer, answer, board);
+    put_fields(writer, solution);
     return end_block(writer);
 }
 
@@ -207,8 +213,8 @@ enum status write_error(struct verdict_writer *writer, uint64_t board, const str
 
     begin_block(writer, "ERROR", board);
     if (fault->line > 0)
-        put_number(writer, "line", fault->line);
-    put_key(writer, "reason");
+        put_number(writer, FIELD_LINE, fault->line);
+    put_key(writer, FIELD_REASON);
     sink_text(writer->sink, is_json(writer) ? spelled : fault->reason);
     return end_block(writer);
 }

@@ -1,22 +1,14 @@
-/* From a checked proof to bytes: verdicts and pictures. docs/verdicts.md shows the layouts.
+/* From a checked result to bytes: verdicts and pictures. docs/verdicts.md shows the layouts.
  *
  * The bytes depend on the arguments alone. Every function returns sink_status(), or
  * STATUS_NO_MEMORY, and leaves the last flush to the sink's owner. */
 #ifndef CORE_WRITE_WRITE_H
 #define CORE_WRITE_WRITE_H
 
-#include "core/arena.h"
-#include "core/check.h"
-#include "core/options.h"
-#include "core/sink.h"
-
-/* One board's result. check_proof() has accepted `proof` and filled `tally`. */
-struct verdict {
-    uint64_t number; /* of the board in its file, from 1 */
-    const struct board *board;
-    const struct proof *proof;
-    const struct tally *tally;
-};
+#include "core/answer.h"
+#include "core/base/arena.h"
+#include "core/base/sink.h"
+#include "core/model/options.h"
 
 enum {
     SPELLED_FILE_SIZE = 6 * 4096 + 8, /* any path, with every byte escaped */
@@ -39,9 +31,11 @@ struct verdict_writer {
 void verdict_writer_open(struct verdict_writer *writer, struct sink *sink,
                          const struct board_options *options, const char *file, bool name_in_text);
 
-/* In text, an empty line goes before each block but that of board 1. The empty line between the
- * blocks of two files is the caller's to write. */
-enum status write_verdict(struct verdict_writer *writer, const struct verdict *verdict);
+/* `board` is the number of the board in its file, from 1. In text, an empty line goes before each
+ * block but that of board 1. The empty line between the blocks of two files is the caller's to
+ * write. */
+enum status write_verdict(struct verdict_writer *writer, uint64_t board,
+                          const struct result *result);
 
 /* The ERROR block or object. `board`, which only JSON shows, is the one to blame, from 1. Like the
  * fault's line it is left out when 0. */
@@ -53,7 +47,7 @@ const char *picture_extension(enum picture_format format);
 /* A whole picture file. Its size is bounded for any board, and so is what it borrows from `arena`
  * and gives back: under 16 MB. It also fails with STATUS_CANCELLED. */
 enum status write_picture(struct sink *sink, enum picture_format format,
-                          const struct verdict *verdict, const struct host *host,
+                          const struct result *result, const struct host *host,
                           struct arena *arena);
 
 #endif

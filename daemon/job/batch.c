@@ -21,11 +21,6 @@ struct batch {
     struct receipt receipt;
 };
 
-static uint64_t cells_of(const struct board *board)
-{
-    return (uint64_t)board->rows * board->columns;
-}
-
 /* Returns false if no board and no fault was left to take. */
 static bool read_batch(struct lane *lane, struct batch *batch)
 {
@@ -44,7 +39,7 @@ static bool read_batch(struct lane *lane, struct batch *batch)
             reader_next_board(&run->reader, worker_arena(lane->worker), board, &batch->fault);
         run->read_all = batch->read_status != STATUS_OK || reader_at_end(&run->reader);
         if (batch->read_status == STATUS_OK) {
-            batch->receipt.cells += cells_of(board);
+            batch->receipt.cells += board_cells(board);
             batch->count++;
         }
     }
@@ -55,33 +50,27 @@ static bool read_batch(struct lane *lane, struct batch *batch)
     return taken;
 }
 
-static enum status answer_board(struct lane *lane, struct batch *batch,
-                                struct verdict_writer *writer)
+static enum status answer_next(struct lane *lane, struct batch *batch,
+                               struct verdict_writer *writer)
 {
     const struct job *const job = lane->run->job;
-    const struct solve_options options = {job->options.goal, job->isa,
-                                          job->options.picture != PICTURE_NONE};
-    struct proof proof;
-    struct tally tally;
-    const struct verdict verdict = {batch->boards_before + batch->receipt.boards + 1,
-                                    &batch->boards[batch->receipt.boards], &proof, &tally};
-    lane->shows_progress = cells_of(verdict.board) >= BATCH_CELLS;
+    const struct solve_options options = {job->options.goal, job->isa};
+    const struct board *const board = &batch->boards[batch->receipt.boards];
+    const uint64_t number = batch->boards_before + batch->receipt.boards + 1;
+    lane->shows_progress = board_cells(board) >= BATCH_CELLS;
 
     lane_enter_phase(lane, PHASE_SOLVE);
-    enum status status =
-        solve_board(verdict.board, &options, &lane->host, worker_arena(lane->worker), &proof);
-    if (status != STATUS_OK)
-        return status;
-    lane_enter_phase(lane, PHASE_CHECK);
-    status = check_proof(verdict.board, &proof, &lane->host, &tally, &batch->fault);
+    const struct result *result;
+    enum status status = answer_board(board, &options, &lane->host, worker_arena(lane->worker),
+                                      &result, &batch->fault);
     if (status != STATUS_OK)
         return status;
     lane_enter_phase(lane, PHASE_WRITE);
-    batch->receipt.tileable += proof.tileable;
-    status = write_verdict(writer, &verdict);
+    batch->receipt.tileable += result_solution(result)->proof.tileable;
+    status = write_verdict(writer, number, result);
     if (status == STATUS_OK && job->options.picture != PICTURE_NONE && job->output.open_picture &&
-        verdict.number <= MAX_PICTURES)
-        status = deliver_picture(lane, &verdict);
+        number <= MAX_PICTURES)
+        status = deliver_picture(lane, number, result);
     return status;
 }
 
@@ -95,7 +84,7 @@ static size_t buffer_size(const struct batch *batch, const struct board_options 
     for (const struct board *board = batch->boards;
          may_wait && board < batch->boards + batch->count; board++) {
         size += 256;
-        if (cells_of(board) <= options->proof_cells)
+        if (board_cells(board) <= options->proof_cells)
             size += grids * board->rows * (board->columns + 3); /* JSON's quotes and comma */
     }
     return size <= MOST_BUFFER_SIZE ? size : LEAST_BUFFER_SIZE;
@@ -120,7 +109,7 @@ static enum status answer_batch(struct lane *lane, struct batch *batch, struct s
 
     const size_t mark = arena_mark(arena);
     for (; batch->receipt.boards < batch->count; batch->receipt.boards++) {
-        const enum status status = answer_board(lane, batch, &writer);
+        const enum status status = answer_next(lane, batch, &writer);
         arena_rewind(arena, mark);
         if (status != STATUS_OK)
             return status;

@@ -77,17 +77,17 @@ static enum status drain_picture(void *context, struct bytes bytes)
     return status_of(job, job->output.write_picture(job->output.context, bytes));
 }
 
-enum status deliver_picture(struct lane *lane, const struct verdict *verdict)
+enum status deliver_picture(struct lane *lane, uint64_t number, const struct result *result)
 {
     struct job *const job = lane->run->job;
     struct arena *const arena = worker_arena(lane->worker);
     void *const buffer = arena_alloc(arena, PICTURE_BUFFER_SIZE, 1);
     if (!buffer)
         return STATUS_NO_MEMORY;
-    struct picture picture = {.lane = lane, .number = verdict->number};
+    struct picture picture = {.lane = lane, .number = number};
     struct sink sink = sink_to_drain(buffer, PICTURE_BUFFER_SIZE, job->settings->max_output,
                                      drain_picture, &picture);
-    enum status status = write_picture(&sink, job->options.picture, verdict, &lane->host, arena);
+    enum status status = write_picture(&sink, job->options.picture, result, &lane->host, arena);
     if (status == STATUS_OK)
         status = sink_flush(&sink);
     return status == STATUS_OK ? status_of(job, job->output.close_picture(job->output.context))

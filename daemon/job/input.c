@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum {
@@ -10,11 +11,6 @@ enum {
     FIRST_STREAM_PIECE = 64 << 10,
     SETTING_TEXT_SIZE = 256,
 };
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 bool input_examine(struct input *input, int fd)
 {
@@ -38,7 +34,7 @@ static void copy_piece(void *argument, size_t index)
 {
     struct copy *const copy = argument;
     size_t at = index * PIECE_SIZE;
-    const size_t end = least(at + PIECE_SIZE, copy->size);
+    const size_t end = MIN(at + PIECE_SIZE, copy->size);
     while (at < end && !copy->error && !copy->fell_short && !host_cancelled(copy->host)) {
         const ssize_t got = pread(copy->fd, copy->data + at, end - at, copy->offset + (off_t)at);
         if (got > 0)
@@ -90,7 +86,7 @@ static enum load_outcome load_stream(struct input *input, uint64_t limit, const 
             return LOAD_CANCELLED;
         if (size == room) {
             const size_t piece =
-                least(FIRST_STREAM_PIECE * (1 + room / FIRST_STREAM_PIECE / 4), 4 * PIECE_SIZE);
+                MIN(FIRST_STREAM_PIECE * (1 + room / FIRST_STREAM_PIECE / 4), 4 * PIECE_SIZE);
             if (!arena_alloc(arena, piece, 1))
                 return LOAD_NO_MEMORY;
             room += piece;
@@ -121,7 +117,7 @@ enum load_outcome input_load(struct input *input, uint64_t limit, const struct h
 
 static bool as_string(struct bytes bytes, char text[SETTING_TEXT_SIZE])
 {
-    snprintf(text, SETTING_TEXT_SIZE, "%.*s", (int)least(bytes.size, SETTING_TEXT_SIZE),
+    snprintf(text, SETTING_TEXT_SIZE, "%.*s", (int)MIN(bytes.size, SETTING_TEXT_SIZE),
              bytes.size > 0 ? (const char *)bytes.data : "");
     return strlen(text) == bytes.size;
 }

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 #include "config/settings.h"
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 #include "core/solve/solve.h"
 #include "daemon/pool/pool.h"
 

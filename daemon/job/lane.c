@@ -33,18 +33,20 @@ static void parallel_for(void *context, size_t count, host_task *task, void *arg
     worker_parallel_for(((struct lane *)context)->worker, count, task, argument);
 }
 
-static void uncovered(void *context, uint64_t cells)
+static void progress(void *context, enum stage stage, uint64_t left)
 {
-    const struct lane *const lane = context;
-    if (lane->shows_progress)
-        lane->run->job->progress.uncovered = cells;
+    struct lane *const lane = context;
+    if (stage == STAGE_CHECK)
+        lane_enter_phase(lane, PHASE_CHECK);
+    else if (lane->shows_progress)
+        lane->run->job->progress.uncovered = left;
 }
 
 void lane_open(struct lane *lane, struct run *run, struct worker *worker)
 {
     *lane = (struct lane){.run = run,
                           .worker = worker,
-                          .host = {lane, cancelled, parallel_for, uncovered},
+                          .host = {lane, cancelled, parallel_for, progress},
                           .phase = PHASE_COUNT};
 }
 

@@ -86,7 +86,7 @@ void lane_rest(struct lane *lane);
 
 /* These two wait for the lane's turn. */
 enum status deliver_verdict(void *lane, struct bytes bytes);
-enum status deliver_picture(struct lane *lane, const struct verdict *verdict);
+enum status deliver_picture(struct lane *lane, uint64_t number, const struct result *result);
 
 /* Each batch ends in one of these: with all boards answered, and `sink` not yet flushed; or with
  * the failure of the board after those in `receipt`. */

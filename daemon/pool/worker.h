@@ -6,8 +6,8 @@
 #ifndef DAEMON_POOL_WORKER_H
 #define DAEMON_POOL_WORKER_H
 
-#include "core/arena.h"
-#include "core/host.h"
+#include "core/base/arena.h"
+#include "core/base/host.h"
 #include "daemon/pool/pool.h"
 
 /* Waits for admission; `alone` waits until the whole budget is free. Others overtake it only until
@@ -18,7 +18,7 @@ void worker_leave(struct worker *worker);
 
 struct arena *worker_arena(struct worker *worker);
 
-/* As core/host.h describes. Tasks get no arena. */
+/* As core/base/host.h describes. Tasks get no arena. */
 void worker_parallel_for(struct worker *worker, size_t count, host_task *task, void *argument);
 
 /* Work that idle workers may take steps of, in their own arenas. They stop when a task arrives. */

@@ -9,7 +9,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "daemon/spool/crash.h"
+#include "daemon/serve/crash.h"
 
 enum {
     ATTEMPTS = 384,

@@ -7,7 +7,7 @@
 #ifndef DAEMON_SERVE_CREW_H
 #define DAEMON_SERVE_CREW_H
 
-#include "daemon/spool/attempt.h"
+#include "daemon/serve/attempt.h"
 
 struct crew;
 struct uv_loop_s;

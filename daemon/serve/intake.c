@@ -155,7 +155,7 @@ void intake_events(struct server *server)
     watch_read(&server->watch, on_event, server);
 }
 
-static void redo_claim(void *context, struct claim claim, const char *name)
+static void redo_claim(void *context, struct claimed_file claim, const char *name)
 {
     struct server *server = context;
     struct entry *entry = queue_find(&server->queue, name);

@@ -13,7 +13,7 @@ enum log_level {
 
 void log_open(void);
 
-/* Users' text must have passed through core/quote.h. */
+/* Users' text must have passed through core/base/quote.h. */
 __attribute__((format(printf, 2, 3))) void log_line(enum log_level level, const char *format, ...);
 
 void log_flush(void);

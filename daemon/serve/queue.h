@@ -6,7 +6,7 @@
 
 #include <sys/queue.h>
 
-#include "daemon/spool/attempt.h"
+#include "daemon/serve/attempt.h"
 
 enum {
     QUEUE_CAPACITY = 4096,

@@ -8,7 +8,7 @@
 
 #include <dirent.h>
 
-#include "daemon/commands.h"
+#include "daemon/cli/commands.h"
 #include "daemon/serve/crew.h"
 #include "daemon/serve/queue.h"
 #include "daemon/serve/report.h"

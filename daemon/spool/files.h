@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 
 /* Opens the folder at `path`. If it is missing it is created with `mode`, and so are its parents
  * with the usual one. */

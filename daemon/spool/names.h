@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/options.h"
+#include "core/model/options.h"
 
 /* Starts the name of each of dominod's unfinished files, in the outbox and in the inbox. */
 #define TEMPORARY_PREFIX ".dominod-"

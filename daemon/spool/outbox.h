@@ -15,8 +15,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "core/bytes.h"
-#include "core/options.h"
+#include "core/base/bytes.h"
+#include "core/model/options.h"
 #include "daemon/spool/names.h"
 
 struct outbox {

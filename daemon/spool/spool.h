@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 #include "config/settings.h"
-#include "core/quote.h"
+#include "core/base/quote.h"
 #include "daemon/spool/outbox.h"
 
 enum spool_part {

@@ -22,7 +22,7 @@ static bool needs_own_folder(const char *name)
 }
 
 /* Without snprintf, which a signal handler may not call. */
-struct work_path work_path(struct claim claim, const char *name)
+struct work_path work_path(struct claimed_file claim, const char *name)
 {
     struct work_path path;
     uint64_t rest = claim.sequence;
@@ -36,7 +36,7 @@ struct work_path work_path(struct claim claim, const char *name)
 }
 
 /* What a listing of work/ shows: the input or its own folder. */
-static struct work_path work_entry(struct claim claim, const char *name)
+static struct work_path work_entry(struct claimed_file claim, const char *name)
 {
     struct work_path path = work_path(claim, name);
     if (needs_own_folder(name))
@@ -44,7 +44,7 @@ static struct work_path work_entry(struct claim claim, const char *name)
     return path;
 }
 
-static int remove_own_folder(const struct spool *spool, struct claim claim, const char *name)
+static int remove_own_folder(const struct spool *spool, struct claimed_file claim, const char *name)
 {
     if (!needs_own_folder(name))
         return 0;
@@ -55,7 +55,8 @@ static int remove_own_folder(const struct spool *spool, struct claim claim, cons
 
 /* `error` is from taking the input out of work/. It is none if the input has left by other means.
  */
-static int end_claim(const struct spool *spool, struct claim claim, const char *name, int error)
+static int end_claim(const struct spool *spool, struct claimed_file claim, const char *name,
+                     int error)
 {
     if (error == ENOENT) {
         struct work_path path = work_path(claim, name);
@@ -65,10 +66,10 @@ static int end_claim(const struct spool *spool, struct claim claim, const char *
     return error ? error : remove_own_folder(spool, claim, name);
 }
 
-int work_claim(const struct spool *spool, const char *name, struct claim *claim)
+int work_claim(const struct spool *spool, const char *name, struct claimed_file *claim)
 {
     int work = spool->fd[SPOOL_WORK];
-    *claim = (struct claim){.sequence = unique_microseconds()};
+    *claim = (struct claimed_file){.sequence = unique_microseconds()};
     if (needs_own_folder(name)) {
         struct work_path entry = work_entry(*claim, name);
         if (mkdirat(work, entry.text, OWN_FOLDER_MODE) != 0)
@@ -82,7 +83,7 @@ int work_claim(const struct spool *spool, const char *name, struct claim *claim)
     return error;
 }
 
-int work_retire(const struct spool *spool, struct claim claim, const char *name,
+int work_retire(const struct spool *spool, struct claimed_file claim, const char *name,
                 enum spool_part folder)
 {
     int to = spool->fd[folder];
@@ -99,14 +100,14 @@ int work_retire(const struct spool *spool, struct claim claim, const char *name,
     return end_claim(spool, claim, name, error);
 }
 
-int work_delete(const struct spool *spool, struct claim claim, const char *name)
+int work_delete(const struct spool *spool, struct claimed_file claim, const char *name)
 {
     struct work_path path = work_path(claim, name);
     int error = unlinkat(spool->fd[SPOOL_WORK], path.text, 0) == 0 ? 0 : errno;
     return end_claim(spool, claim, name, error);
 }
 
-void work_count_crash(const struct spool *spool, struct claim claim, const char *name)
+void work_count_crash(const struct spool *spool, struct claimed_file claim, const char *name)
 {
     if (claim.crashes == MAX_CRASHES)
         return;
@@ -127,7 +128,7 @@ static int is_claim(const struct dirent *entry)
 
 static int visit_entry(int work, const char *entry, work_visitor *visit, void *context)
 {
-    struct claim claim = {
+    struct claimed_file claim = {
         .sequence = strtoull(entry, NULL, 10),
         .crashes = (unsigned)(entry[SEQUENCE_DIGITS + 1] - '0'),
     };

@@ -1,11 +1,12 @@
 # make bench runs every benchmark, one after the other. For bench-solver and bench-command,
 # PARTS='a b' picks parts and SEED=n draws other boards; docs/performance.md lists them.
 PACKAGES_bench-solver := libsuitesparse-dev libigraph-dev
-PACKAGES_bench = $(PACKAGES_bench-solver) $(PACKAGES_bench-daemon)
+BENCHES += solver command
+PACKAGES_bench = $(foreach part,$(BENCHES),$(PACKAGES_bench-$(part)))
 
 .PHONY: bench bench-solver bench-command
 bench: | packages
-	@set -e; for part in solver command formats daemon; do $(MAKE) --no-print-directory bench-$$part; done
+	@set -e; for part in $(BENCHES); do $(MAKE) --no-print-directory bench-$$part; done
 
 bench-solver: $(BUILD)/tests/bench/solver
 	@$< $(PARTS)

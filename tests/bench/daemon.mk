@@ -2,6 +2,7 @@
 BENCH_TMPFS ?= /dev/shm
 BENCH_DISK ?= $(BUILD)
 
+BENCHES += daemon
 PACKAGES_bench-daemon := inotify-tools
 
 .PHONY: bench-daemon

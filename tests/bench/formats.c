@@ -19,7 +19,8 @@ enum {
 struct workload {
     struct arena *arena;
     struct board *boards;
-    struct result *results;
+    struct solution *results;
+    const struct result **checked;
     size_t count;
 };
 
@@ -57,7 +58,7 @@ static uint64_t read_boards(const struct step *step)
 static uint64_t check_proofs(const struct step *step)
 {
     for (size_t index = 0; index < step->count; index++) {
-        struct result *result = &step->workload->results[index];
+        struct solution *result = &step->workload->results[index];
         struct fault fault;
         require(check_proof(&result->board, &result->proof, NULL, &result->tally, &fault) ==
                     STATUS_OK,
@@ -81,9 +82,9 @@ static uint64_t write_results(const struct step *step)
     verdict_writer_open(&writer, &sink, &step->options, "boards.txt", false);
     enum picture_format picture = step->options.picture;
     for (size_t index = 0; index < step->count; index++) {
-        const struct verdict verdict = result_verdict(&step->workload->results[index], index + 1);
-        enum status status = picture == PICTURE_NONE ? write_verdict(&writer, &verdict)
-                                                     : write_picture(&sink, picture, &verdict, NULL,
+        const struct result *result = step->workload->checked[index];
+        enum status status = picture == PICTURE_NONE ? write_verdict(&writer, index + 1, result)
+                                                     : write_picture(&sink, picture, result, NULL,
                                                                      step->workload->arena);
         require(status == STATUS_OK, "writing failed");
     }
@@ -154,10 +155,12 @@ static void time_verdicts(const struct workload *workload)
 
 static void time_formats(const char *title, struct arena *arena, struct board *boards, size_t count)
 {
-    struct workload workload = {arena, boards, must_alloc(arena, count, sizeof(struct result)),
-                                count};
-    for (size_t index = 0; index < count; index++)
+    struct workload workload = {arena, boards, must_alloc(arena, count, sizeof(struct solution)),
+                                must_alloc(arena, count, sizeof(struct result *)), count};
+    for (size_t index = 0; index < count; index++) {
         workload.results[index] = result_solved(arena, boards[index], GOAL_MAXIMUM);
+        workload.checked[index] = result_of(arena, &workload.results[index]);
+    }
     printf("\n%-21s %8s %10s %10s %10s\n", title, "boards", "MB", "ms", "ns/cell");
     time_readers(&workload);
     time_verdicts(&workload);

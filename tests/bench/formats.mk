@@ -1,4 +1,6 @@
 # make bench-formats: times every reader and writer, the checker and verify.
+BENCHES += formats
+
 .PHONY: bench-formats
 bench-formats: $(BUILD)/tests/bench/formats
 	$<

@@ -2,8 +2,8 @@
 #ifndef TESTS_BENCH_PEERS_H
 #define TESTS_BENCH_PEERS_H
 
-#include "core/arena.h"
-#include "core/board.h"
+#include "core/base/arena.h"
+#include "core/model/board.h"
 
 /* Each peer gets this long, unless the other has finished before. */
 enum {

@@ -1,6 +1,6 @@
 /* The solver alone, on one thread: against the peers, by instruction set, and as boards grow.
  * Arguments name the parts to run. Every proof is checked, and every count compared. */
-#include "core/check.h"
+#include "core/check/check.h"
 #include "core/solve/solve.h"
 #include "tests/bench/measure.h"
 #include "tests/bench/peers.h"

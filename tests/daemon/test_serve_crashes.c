@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "daemon/spool/crash.h"
+#include "daemon/serve/crash.h"
 #include "tests/support/leftovers.h"
 #include "tests/support/random.h"
 #include "tests/support/serving.h"

@@ -2,7 +2,7 @@
  * contract, and no false answer may be accepted. */
 #include <stdlib.h>
 
-#include "core/utf8.h"
+#include "core/base/utf8.h"
 #include "core/verify/verify.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/results.h"

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_BACKWARDS_HOST_H
 #define TESTS_SUPPORT_BACKWARDS_HOST_H
 
-#include "core/host.h"
+#include "core/base/host.h"
 
 struct backwards {
     uint64_t polls_left;
@@ -25,10 +25,11 @@ static inline void backwards_for(void *context, size_t count, host_task *task, v
         task(argument, --count);
 }
 
-static inline void backwards_uncovered(void *context, uint64_t cells)
+static inline void backwards_progress(void *context, enum stage stage, uint64_t left)
 {
     (void)context;
-    (void)cells;
+    (void)stage;
+    (void)left;
 }
 
 static inline struct host backwards_host(struct backwards *backwards)
@@ -36,7 +37,7 @@ static inline struct host backwards_host(struct backwards *backwards)
     return (struct host){.context = backwards,
                          .cancelled = backwards_cancelled,
                          .parallel_for = backwards_for,
-                         .uncovered = backwards_uncovered};
+                         .progress = backwards_progress};
 }
 
 #endif

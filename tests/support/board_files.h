@@ -2,9 +2,9 @@
 #ifndef TESTS_SUPPORT_BOARD_FILES_H
 #define TESTS_SUPPORT_BOARD_FILES_H
 
-#include "core/board.h"
-#include "core/bytes.h"
-#include "core/options.h"
+#include "core/base/bytes.h"
+#include "core/model/board.h"
+#include "core/model/options.h"
 
 enum file_style {
     FILE_POJ,

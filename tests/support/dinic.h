@@ -2,8 +2,8 @@
 #ifndef TESTS_SUPPORT_DINIC_H
 #define TESTS_SUPPORT_DINIC_H
 
-#include "core/arena.h"
-#include "core/board.h"
+#include "core/base/arena.h"
+#include "core/model/board.h"
 
 /* The most dominoes that fit. The arena is scratch space, and is left as it was. */
 uint64_t dinic_dominoes(const struct board *board, struct arena *arena);

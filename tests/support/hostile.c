@@ -64,13 +64,13 @@ static struct sketch draw_spiral(struct arena *arena, uint32_t side, uint32_t wi
     return sketch;
 }
 
-/* One path as long as the board is large, which enters every tile many times. */
+/* One path as long as the board is large, which enters every block many times. */
 static struct sketch spiral(struct arena *arena, uint32_t side, struct random *random)
 {
     return draw_spiral(arena, side, 2, 1, random);
 }
 
-/* Several such paths, with walls too thin for a tile's distance to mean anything. */
+/* Several such paths, with walls too thin for a block's distance to mean anything. */
 static struct sketch wide_spiral(struct arena *arena, uint32_t side, struct random *random)
 {
     return draw_spiral(arena, side, 16, 3, random);
@@ -138,7 +138,7 @@ static uint32_t strip_length(uint32_t side)
     return side < 1000 ? side * side : 1000000;
 }
 
-/* Two rows, so that tiles are nearly empty, with a hole at each end. */
+/* Two rows, so that blocks are nearly empty, with a hole at each end. */
 static struct sketch strip(struct arena *arena, uint32_t side, struct random *random)
 {
     const uint32_t length = strip_length(side);
@@ -154,7 +154,7 @@ static struct sketch strip_turned(struct arena *arena, uint32_t side, struct ran
     return sketch_turned(arena, &flat);
 }
 
-/* The same with holes all along, so that nearly empty tiles get every stage of the solver. */
+/* The same with holes all along, so that nearly empty blocks get every stage of the solver. */
 static struct sketch strip_dilute(struct arena *arena, uint32_t side, struct random *random)
 {
     return draw_dilute(arena, 2, strip_length(side), 1, random);

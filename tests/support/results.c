@@ -23,12 +23,12 @@ static const uint64_t *cells_showing(struct arena *arena, const struct board *bo
     return cells;
 }
 
-struct result result_drawn(struct arena *arena, const char *tiling, const char *obstacle)
+struct solution result_drawn(struct arena *arena, const char *tiling, const char *obstacle)
 {
     const char *drawing = tiling ? tiling : obstacle;
     uint32_t columns = (uint32_t)strcspn(drawing, "/");
     uint32_t rows = (uint32_t)(strlen(drawing) + 1) / (columns + 1);
-    struct result result = {
+    struct solution result = {
         .board = {rows, columns, bitmap_stride(columns), NULL, "grid, free \".\""},
         .proof.tileable = !obstacle,
     };
@@ -42,30 +42,39 @@ struct result result_drawn(struct arena *arena, const char *tiling, const char *
     return result;
 }
 
-struct result result_checked(struct result result)
+struct solution result_checked(struct solution result)
 {
     struct fault fault;
     insist(check_proof(&result.board, &result.proof, NULL, &result.tally, &fault) == STATUS_OK);
     return result;
 }
 
-struct result result_solved(struct arena *arena, struct board board, enum goal goal)
+const struct result *result_of(struct arena *arena, const struct solution *solution)
+{
+    const struct result *result;
+    struct fault fault;
+    insist(accept_proof(&solution->board, &solution->proof, NULL, arena, &result, &fault) ==
+           STATUS_OK);
+    return result;
+}
+
+struct solution result_solved(struct arena *arena, struct board board, enum goal goal)
 {
     return result_solved_with(arena, board,
                               (struct solve_options){.goal = goal, .isa = isa_best()});
 }
 
-struct result result_solved_with(struct arena *arena, struct board board,
-                                 struct solve_options options)
+struct solution result_solved_with(struct arena *arena, struct board board,
+                                   struct solve_options options)
 {
-    struct result result = {.board = board};
+    struct solution result = {.board = board};
     insist(solve_board(&board, &options, NULL, arena, &result.proof) == STATUS_OK);
     result.board.read_as = "poj, col row";
     return result_checked(result);
 }
 
-struct result result_random(struct arena *arena, uint32_t max_rows, uint32_t max_columns,
-                            struct random *random)
+struct solution result_random(struct arena *arena, uint32_t max_rows, uint32_t max_columns,
+                              struct random *random)
 {
     uint32_t rows = random_between(random, 1, max_rows);
     uint32_t columns = random_between(random, 1, max_columns);
@@ -75,7 +84,7 @@ struct result result_random(struct arena *arena, uint32_t max_rows, uint32_t max
     return result_solved(arena, sketch.board, random_below(random, 2) ? GOAL_MAXIMUM : GOAL_DECIDE);
 }
 
-char *results_written(struct arena *arena, const struct result *results, size_t count,
+char *results_written(struct arena *arena, const struct solution *results, size_t count,
                       enum output_format output)
 {
     size_t size = SINK_MIN_CAPACITY;
@@ -85,10 +94,8 @@ char *results_written(struct arena *arena, const struct result *results, size_t 
     const struct board_options options = {.output = output, .proof_cells = PROOF_CELLS_ALL};
     struct verdict_writer writer;
     verdict_writer_open(&writer, &sink, &options, "boards.txt", false);
-    for (size_t index = 0; index < count; index++) {
-        const struct verdict verdict = result_verdict(&results[index], index + 1);
-        insist(write_verdict(&writer, &verdict) == STATUS_OK);
-    }
+    for (size_t index = 0; index < count; index++)
+        insist(write_verdict(&writer, index + 1, result_of(arena, &results[index])) == STATUS_OK);
     sink_write(&sink, "", 1);
     return (char *)sink.buffer;
 }

@@ -2,8 +2,8 @@
 #ifndef TESTS_SUPPORT_SKETCH_H
 #define TESTS_SUPPORT_SKETCH_H
 
-#include "core/arena.h"
-#include "core/board.h"
+#include "core/base/arena.h"
+#include "core/model/board.h"
 #include "tests/support/random.h"
 
 struct sketch {

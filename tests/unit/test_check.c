@@ -1,10 +1,10 @@
-#include "core/check.h"
+#include "core/check/check.h"
 #include "tests/support/backwards_host.h"
 #include "tests/support/families.h"
 #include "tests/support/results.h"
 #include "tests/support/testing.h"
 
-static void assert_rejected(struct result result, const char *reason)
+static void assert_rejected(struct solution result, const char *reason)
 {
     struct fault fault;
     assert_int_equal(check_proof(&result.board, &result.proof, NULL, &result.tally, &fault),
@@ -75,7 +75,7 @@ static void each_flaw_is_rejected_by_name(void **state)
 
 static void flaws_that_no_drawing_can_show_are_rejected(void **state)
 {
-    struct result result = result_drawn(*state, NULL, "*##");
+    struct solution result = result_drawn(*state, NULL, "*##");
     flip(*state, &result.proof.obstacle.cells, 1, 2);
     assert_rejected(result, "the obstacle lies on a hole or off the board at row 1, column 3");
 
@@ -91,7 +91,7 @@ static void flaws_that_no_drawing_can_show_are_rejected(void **state)
 
 static void proof_with_the_wrong_parts_is_rejected(void **state)
 {
-    struct result result = result_drawn(*state, "><", NULL);
+    struct solution result = result_drawn(*state, "><", NULL);
     result.proof.tileable = false;
     assert_rejected(result, "a NO needs an obstacle");
     result.proof.tiling.down = NULL;
@@ -116,13 +116,13 @@ static bool bit_at(const struct board *board, const uint64_t *bitmap, size_t row
            bitmap_get(bitmap, board->stride, row, column);
 }
 
-static bool in_obstacle(const struct result *result, size_t row, size_t column)
+static bool in_obstacle(const struct solution *result, size_t row, size_t column)
 {
     const struct obstacle *obstacle = &result->proof.obstacle;
     return bit_at(&result->board, obstacle->cells, obstacle->rows, row - obstacle->top, column);
 }
 
-static bool slowly_accepts(const struct result *result)
+static bool slowly_accepts(const struct solution *result)
 {
     const struct board *board = &result->board;
     const struct tiling *tiling = &result->proof.tiling;
@@ -155,7 +155,7 @@ static bool slowly_accepts(const struct result *result)
            (!tiling->right || covered / 2 == cells[colour] - members[colour] + neighbours);
 }
 
-static void damage(struct arena *arena, struct result *result, struct random *random)
+static void damage(struct arena *arena, struct solution *result, struct random *random)
 {
     const struct board *board = &result->board;
     struct proof *proof = &result->proof;
@@ -176,10 +176,10 @@ static void damaged_proofs_are_judged_as_the_rules_say(void **state)
     int outcomes[2] = {0};
     for (int round = 0; round < 600; round++) {
         arena_reset(*state);
-        const struct result sound = result_random(*state, 6, round % 2 ? 6 : 135, &random);
+        const struct solution sound = result_random(*state, 6, round % 2 ? 6 : 135, &random);
         assert_true(slowly_accepts(&sound));
         for (int attempt = 0; attempt < 20; attempt++) {
-            struct result result = sound;
+            struct solution result = sound;
             for (int flips = 0; flips <= attempt % 2; flips++)
                 damage(*state, &result, &random);
             struct fault fault;
@@ -193,7 +193,7 @@ static void damaged_proofs_are_judged_as_the_rules_say(void **state)
 }
 
 /* Horizontal dominoes on a board that takes several tasks, with one cell too many in each row. */
-static struct result large_result(struct arena *arena)
+static struct solution large_result(struct arena *arena)
 {
     struct sketch board = sketch_free(arena, 30000, 257);
     struct sketch right = sketch_blocked(arena, 30000, 257);
@@ -204,7 +204,7 @@ static struct result large_result(struct arena *arena)
         sketch_put(&obstacle, row, 256, row % 2);
         sketch_fill(&board, (struct area){row, 0, row % 2 == 0, 257}, false);
     }
-    return (struct result){
+    return (struct solution){
         .board = board.board,
         .proof = {false,
                   {right.cells, sketch_blocked(arena, 30000, 257).cells},
@@ -214,7 +214,7 @@ static struct result large_result(struct arena *arena)
 
 static void order_of_tasks_changes_neither_tally_nor_flaw(void **state)
 {
-    struct result result = large_result(*state);
+    struct solution result = large_result(*state);
     struct backwards backwards = {.polls_left = UINT64_MAX};
     const struct host host = backwards_host(&backwards);
     struct fault fault;
@@ -242,8 +242,8 @@ static void large_yes_counts_each_cell_once(void **state)
         for (uint32_t row = 0; row < 99998; row += 2)
             sketch_fill(&down, (struct area){row, 0, 1, columns}, true);
         const struct tiling tiling = {sketch_blocked(*state, 99998, columns).cells, down.cells};
-        struct result result = {.board = sketch_free(*state, 99998, columns).board,
-                                .proof = {.tileable = true, .tiling = tiling}};
+        struct solution result = {.board = sketch_free(*state, 99998, columns).board,
+                                  .proof = {.tileable = true, .tiling = tiling}};
         struct tally tally = result_checked(result).tally;
         assert_int_equal(tally.cells[BLACK], 49999 * columns);
         assert_int_equal(tally.cells[WHITE], 49999 * columns);
@@ -255,7 +255,7 @@ static void large_yes_counts_each_cell_once(void **state)
 
 static void check_that_is_cut_short_accepts_nothing(void **state)
 {
-    struct result result = large_result(*state);
+    struct solution result = large_result(*state);
     for (uint64_t polls = 0; polls < 4; polls++) {
         struct backwards backwards = {.polls_left = polls};
         const struct host host = backwards_host(&backwards);

@@ -1,7 +1,7 @@
 #include <png.h>
 #include <stdlib.h>
 
-#include "core/write/palette.h"
+#include "core/write/picture/palette.h"
 #include "tests/support/backwards_host.h"
 #include "tests/support/families.h"
 #include "tests/support/results.h"
@@ -14,13 +14,13 @@ enum {
 };
 
 /* Ends in a NUL that is not counted. */
-static struct bytes picture_file(struct arena *arena, const struct result *result,
+static struct bytes picture_file(struct arena *arena, const struct solution *result,
                                  enum picture_format format, const struct host *host)
 {
     struct sink sink = sink_to_memory(arena_alloc(arena, LARGEST_FILE, 1), LARGEST_FILE);
-    const struct verdict verdict = result_verdict(result, 1);
+    const struct result *checked = result_of(arena, result);
     size_t mark = arena_mark(arena);
-    assert_int_equal(write_picture(&sink, format, &verdict, host, arena), STATUS_OK);
+    assert_int_equal(write_picture(&sink, format, checked, host, arena), STATUS_OK);
     assert_int_equal(arena_mark(arena), mark);
     sink.buffer[sink.used] = '\0';
     return sink_contents(&sink);
@@ -36,7 +36,7 @@ static struct image decoded(struct arena *arena, struct bytes file)
     return image;
 }
 
-static struct image picture_of(struct arena *arena, const struct result *result)
+static struct image picture_of(struct arena *arena, const struct solution *result)
 {
     return decoded(arena, picture_file(arena, result, PICTURE_PNG, NULL));
 }
@@ -57,7 +57,7 @@ static uint32_t cell_colour(const struct image *image, const struct board *board
 
 static void cells_have_the_colours_of_their_parts(void **state)
 {
-    struct result yes = result_checked(result_drawn(*state, "><vv#><#/><^^#><#", NULL));
+    struct solution yes = result_checked(result_drawn(*state, "><vv#><#/><^^#><#", NULL));
     struct image image = picture_of(*state, &yes);
     const int looks[2][8] = {
         {FACING_RIGHT, FACING_RIGHT, FACING_DOWN, FACING_UP, -1, FACING_LEFT, FACING_LEFT, -1},
@@ -70,20 +70,20 @@ static void cells_have_the_colours_of_their_parts(void **state)
         assert_int_equal(cell_colour(&image, &yes.board, cell / 8, cell % 8), packed(colour));
     }
 
-    struct result no = result_checked(result_drawn(*state, NULL, "*o*#...."));
+    struct solution no = result_checked(result_drawn(*state, NULL, "*o*#...."));
     image = picture_of(*state, &no);
     assert_int_equal(cell_colour(&image, &no.board, 0, 0), packed(OBSTACLE_COLOUR));
     assert_int_equal(cell_colour(&image, &no.board, 0, 1), packed(NEIGHBOUR_COLOUR));
     assert_int_equal(cell_colour(&image, &no.board, 0, 4), packed(FLOOR_COLOURS[BLACK]));
     assert_int_equal(cell_colour(&image, &no.board, 0, 5), packed(FLOOR_COLOURS[WHITE]));
 
-    struct result most = result_checked(result_drawn(*state, "><.##><.", "*o*##..."));
+    struct solution most = result_checked(result_drawn(*state, "><.##><.", "*o*##..."));
     image = picture_of(*state, &most);
     assert_int_equal(cell_colour(&image, &most.board, 0, 7), packed(PAPER));
 }
 
 /* The Aztec diamond, stirred by turning pairs of parallel dominoes until the tiling is random. */
-static struct result stirred_diamond(struct arena *arena, uint32_t side, uint32_t turns)
+static struct solution stirred_diamond(struct arena *arena, uint32_t side, uint32_t turns)
 {
     struct sketch board = sketch_blocked(arena, side, side);
     struct sketch right = sketch_blocked(arena, side, side);
@@ -106,10 +106,10 @@ static struct result stirred_diamond(struct arena *arena, uint32_t side, uint32_
         sketch_fill(&down, (struct area){row, column, 1, 2}, lying);
     }
     return result_checked(
-        (struct result){.board = board.board, .proof = {true, {right.cells, down.cells}, {0}}});
+        (struct solution){.board = board.board, .proof = {true, {right.cells, down.cells}, {0}}});
 }
 
-static void assert_four_frozen_corners(struct arena *arena, struct result diamond)
+static void assert_four_frozen_corners(struct arena *arena, struct solution diamond)
 {
     struct image image = picture_of(arena, &diamond);
     const struct board *board = &diamond.board;
@@ -129,15 +129,12 @@ static void assert_four_frozen_corners(struct arena *arena, struct result diamon
 
 static void aztec_diamond_shows_four_frozen_corners(void **state)
 {
-    const struct result stirred = stirred_diamond(*state, 32, 1000000);
-    const struct solve_options options = {.isa = isa_best(), .for_picture = true};
-    assert_four_frozen_corners(*state, stirred);
-    assert_four_frozen_corners(*state, result_solved_with(*state, stirred.board, options));
+    assert_four_frozen_corners(*state, stirred_diamond(*state, 32, 1000000));
 }
 
 static void overview_colours_dominoes_as_tiles_do(void **state)
 {
-    struct result diamond = stirred_diamond(*state, 1000, 0);
+    struct solution diamond = stirred_diamond(*state, 1000, 0);
     struct image image = picture_of(*state, &diamond);
     assert_int_equal(cell_colour(&image, &diamond.board, 0, 0), packed(HOLE_COLOUR));
     assert_int_equal(cell_colour(&image, &diamond.board, 1, 500),
@@ -152,7 +149,7 @@ static void overview_marks_a_lone_uncovered_cell(void **state)
     sketch_fill(&board, (struct area){399, 299, 3, 3}, false);
     sketch_put(&board, 400, 300, true);
     sketch_put(&board, 699, 0, false);
-    struct result result = result_solved(*state, board.board, GOAL_MAXIMUM);
+    struct solution result = result_solved(*state, board.board, GOAL_MAXIMUM);
     struct image image = picture_of(*state, &result);
     /* A cell is a pixel, and the mark reaches over the holes around it. */
     assert_int_equal(packed(image.pixels[(MARGIN + 401) * image.width + MARGIN + 301]),
@@ -187,7 +184,7 @@ static void colours_differ_without_their_hue(void **state)
 }
 
 /* A free board, but for one cell that holes cut off. */
-static struct result with_lone_cell(struct arena *arena, uint32_t rows, uint32_t columns)
+static struct solution with_lone_cell(struct arena *arena, uint32_t rows, uint32_t columns)
 {
     struct sketch board = sketch_free(arena, rows, columns);
     struct sketch obstacle = sketch_blocked(arena, 1, columns);
@@ -197,7 +194,7 @@ static struct result with_lone_cell(struct arena *arena, uint32_t rows, uint32_t
     sketch_put(&board, row, column, true);
     sketch_put(&obstacle, 0, column, true);
     return result_checked(
-        (struct result){.board = board.board, .proof.obstacle = {obstacle.cells, row, 1}});
+        (struct solution){.board = board.board, .proof.obstacle = {obstacle.cells, row, 1}});
 }
 
 static void picture_of_any_board_is_bounded_and_shows_the_obstacle(void **state)
@@ -209,7 +206,7 @@ static void picture_of_any_board_is_bounded_and_shows_the_obstacle(void **state)
     };
     for (size_t index = 0; index < sizeof sizes / sizeof *sizes; index++) {
         arena_rewind(*state, 0);
-        struct result result = with_lone_cell(*state, sizes[index][0], sizes[index][1]);
+        struct solution result = with_lone_cell(*state, sizes[index][0], sizes[index][1]);
         struct image image = picture_of(*state, &result);
         assert_true(image.width <= LARGEST_SIDE && image.height <= LARGEST_SIDE);
         /* The legend has the same badge, so the caption's rows are left out. */
@@ -232,7 +229,7 @@ static uint64_t hash_of(const void *data, size_t size)
  * or library. The pixels stand in for a PNG's bytes, which are zlib's. */
 static void picture_is_the_same_on_every_machine(void **state)
 {
-    struct result result = result_checked(result_drawn(*state, "><.#v/####^", "*o*#./####."));
+    struct solution result = result_checked(result_drawn(*state, "><.#v/####^", "*o*#./####."));
     struct image image = picture_of(*state, &result);
     assert_int_equal(hash_of(image.pixels, sizeof *image.pixels * image.width * image.height),
                      UINT64_C(0x8d9e7694b1c77076));
@@ -243,7 +240,7 @@ static void picture_is_the_same_on_every_machine(void **state)
 static void order_of_tasks_does_not_change_a_picture(void **state)
 {
     struct random random = {6};
-    struct result result =
+    struct solution result =
         result_solved(*state, draw_dilute(*state, 100, 1300, 30, &random).board, GOAL_MAXIMUM);
     struct backwards backwards = {.polls_left = UINT64_MAX};
     const struct host host = backwards_host(&backwards);
@@ -270,7 +267,7 @@ static void svg_of_a_large_board_embeds_a_whole_png(void **state)
 {
     for (uint32_t columns = 700; columns < 712; columns++) {
         arena_rewind(*state, 0);
-        struct result result = with_lone_cell(*state, 50, columns);
+        struct solution result = with_lone_cell(*state, 50, columns);
         const char *svg = (const char *)picture_file(*state, &result, PICTURE_SVG, NULL).data;
         assert_string_equal(strstr(svg, "</svg>"), "</svg>\n");
         struct bytes png = base64_decoded(*state, strstr(svg, "base64,") + strlen("base64,"));
@@ -292,28 +289,33 @@ static enum status attempt(const struct result *result, enum picture_format form
     assert_non_null(arena_alloc(&arena, arena.reserved - arena.used - memory - ARENA_ALIGNMENT, 1));
     struct backwards backwards = {.polls_left = polls};
     const struct host host = backwards_host(&backwards);
-    const struct verdict verdict = result_verdict(result, 1);
-    enum status status = write_picture(&sink, format, &verdict, &host, &arena);
+    enum status status = write_picture(&sink, format, result, &host, &arena);
     arena_close(&arena);
     return status;
 }
 
 static void lack_of_memory_time_or_room_fails_cleanly(void **state)
 {
-    struct result result = with_lone_cell(*state, 48, 601);
+    struct solution result = with_lone_cell(*state, 48, 601);
     for (enum picture_format format = PICTURE_PNG; format <= PICTURE_SVG; format++) {
-        assert_int_equal(attempt(&result, format, 0, UINT64_MAX, 1 << 20), STATUS_NO_MEMORY);
-        assert_int_equal(attempt(&result, format, 8 << 20, 10, 1 << 20), STATUS_CANCELLED);
-        assert_int_equal(attempt(&result, format, 8 << 20, 70, 1 << 20), STATUS_CANCELLED);
-        assert_int_equal(attempt(&result, format, 8 << 20, UINT64_MAX, 500), STATUS_OUTPUT_LIMIT);
+        assert_int_equal(attempt(result_of(*state, &result), format, 0, UINT64_MAX, 1 << 20),
+                         STATUS_NO_MEMORY);
+        assert_int_equal(attempt(result_of(*state, &result), format, 8 << 20, 10, 1 << 20),
+                         STATUS_CANCELLED);
+        assert_int_equal(attempt(result_of(*state, &result), format, 8 << 20, 70, 1 << 20),
+                         STATUS_CANCELLED);
+        assert_int_equal(attempt(result_of(*state, &result), format, 8 << 20, UINT64_MAX, 500),
+                         STATUS_OUTPUT_LIMIT);
     }
-    struct result largest = with_lone_cell(*state, 1200, 1200);
-    assert_int_equal(attempt(&largest, PICTURE_PNG, 15 << 20, UINT64_MAX, 1 << 19), STATUS_OK);
+    struct solution largest = with_lone_cell(*state, 1200, 1200);
+    assert_int_equal(
+        attempt(result_of(*state, &largest), PICTURE_PNG, 15 << 20, UINT64_MAX, 1 << 19),
+        STATUS_OK);
 
     /* In small steps through the allocations of libpng and zlib. */
     enum status status = STATUS_NO_MEMORY;
     for (size_t memory = 80000; status == STATUS_NO_MEMORY; memory += memory / 64)
-        status = attempt(&result, PICTURE_SVG, memory, UINT64_MAX, 1 << 20);
+        status = attempt(result_of(*state, &result), PICTURE_SVG, memory, UINT64_MAX, 1 << 20);
     assert_int_equal(status, STATUS_OK);
 }
 

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "core/quote.h"
+#include "core/base/quote.h"
 #include "tests/support/testing.h"
 
 static void assert_quoted(const char *text, size_t size, const char *expected)

@@ -1,4 +1,4 @@
-#include "core/sink.h"
+#include "core/base/sink.h"
 #include "tests/support/random.h"
 #include "tests/support/testing.h"
 

@@ -1,12 +1,12 @@
 /* The solver's answers. Each proof also goes through the checker, which makes it a certificate. */
-#include "core/check.h"
+#include "core/check/check.h"
 #include "core/solve/solve.h"
 #include "tests/support/dinic.h"
 #include "tests/support/families.h"
 #include "tests/support/process.h"
 #include "tests/support/results.h"
 
-static uint64_t free_cells(const struct result *result)
+static uint64_t free_cells(const struct solution *result)
 {
     return result->tally.cells[BLACK] + result->tally.cells[WHITE];
 }
@@ -14,8 +14,8 @@ static uint64_t free_cells(const struct result *result)
 static void assert_both_goals(struct arena *arena, struct board board, uint64_t dominoes)
 {
     const size_t mark = arena_mark(arena);
-    const struct result maximum = result_solved(arena, board, GOAL_MAXIMUM);
-    const struct result decided = result_solved(arena, board, GOAL_DECIDE);
+    const struct solution maximum = result_solved(arena, board, GOAL_MAXIMUM);
+    const struct solution decided = result_solved(arena, board, GOAL_DECIDE);
     const bool tileable = 2 * dominoes == free_cells(&maximum);
     if (maximum.tally.dominoes != dominoes || maximum.proof.tileable != tileable ||
         decided.proof.tileable != tileable)
@@ -84,7 +84,7 @@ static struct board random_board(struct arena *arena, struct random *random)
     return sketch.board;
 }
 
-static void boards_across_tile_borders_agree_with_dinic(void **state)
+static void boards_across_block_borders_agree_with_dinic(void **state)
 {
     struct arena *const arena = *state;
     struct random random = {2446};
@@ -93,8 +93,6 @@ static void boards_across_tile_borders_agree_with_dinic(void **state)
         const struct board board = random_board(arena, &random);
         const uint64_t dominoes = dinic_dominoes(&board, arena);
         assert_both_goals(arena, board, dominoes);
-        const struct solve_options options = {GOAL_MAXIMUM, isa_best(), .for_picture = true};
-        assert_int_equal(result_solved_with(arena, board, options).tally.dominoes, dominoes);
     }
 }
 
@@ -159,7 +157,7 @@ static void a_small_obstacle_is_found_on_any_size_of_board(void **state)
     static const uint32_t sides[] = {20, 70, 1100};
     for (size_t index = 0; index < sizeof sides / sizeof *sides; index++) {
         const uint32_t side = sides[index];
-        const uint32_t middle = side - 6; /* on a tile's edge at 70 */
+        const uint32_t middle = side - 6; /* on a block's edge at 70 */
         struct sketch sketch = sketch_free(*state, side, side);
         sketch_fill(&sketch, (struct area){middle - 1, middle - 2, 3, 5}, false);
         sketch_fill(&sketch, (struct area){middle, middle - 1, 1, 3}, true);
@@ -184,7 +182,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_boards_of_up_to_20_cells_agree_with_brute_force),
-        cmocka_unit_test(boards_across_tile_borders_agree_with_dinic),
+        cmocka_unit_test(boards_across_block_borders_agree_with_dinic),
         cmocka_unit_test(every_family_agrees_with_dinic),
         cmocka_unit_test(the_longest_sides_are_solved),
         cmocka_unit_test(an_obstacle_counts_every_neighbour),

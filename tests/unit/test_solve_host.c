@@ -1,5 +1,5 @@
 /* The solver in its surroundings: instruction sets, threads, cancellation and memory. */
-#include "core/check.h"
+#include "core/check/check.h"
 #include "core/solve/solve.h"
 #include "tests/support/backwards_host.h"
 #include "tests/support/families.h"
@@ -9,7 +9,7 @@
 #include <pthread.h>
 #include <string.h>
 
-/* More than one window, and no multiple of a tile. */
+/* More than one window, and no multiple of a block. */
 enum {
     WIDE_SIDE = 1090
 };
@@ -99,8 +99,9 @@ static bool never(void *context)
     return false;
 }
 
-static void note_least(void *context, uint64_t cells)
+static void note_least(void *context, enum stage stage, uint64_t cells)
 {
+    (void)stage;
     atomic_uint_least64_t *const least = context;
     for (uint64_t seen = *least;
          cells < seen && !atomic_compare_exchange_weak(least, &seen, cells);)
@@ -114,7 +115,7 @@ static void threads_and_their_order_do_not_change_the_proof(void **state)
         arena_rewind(*state, 0);
         const struct board board = family_board(family_named(names[name]), *state, 1500, 3);
         const struct solve_options options = {.goal = GOAL_MAXIMUM, .isa = isa_best()};
-        const struct result alone = result_solved(*state, board, GOAL_MAXIMUM);
+        const struct solution alone = result_solved(*state, board, GOAL_MAXIMUM);
 
         struct backwards backwards = {.polls_left = UINT64_MAX};
         const struct host reversed = backwards_host(&backwards);

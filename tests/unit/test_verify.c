@@ -15,7 +15,7 @@ struct outcome {
     uint64_t tileable;
 };
 
-static struct outcome verify(struct arena *arena, const char *text, const struct result *results,
+static struct outcome verify(struct arena *arena, const char *text, const struct solution *results,
                              size_t count)
 {
     /* Without its terminator, so that ASan sees any read past the end. */
@@ -36,9 +36,9 @@ static struct outcome verify(struct arena *arena, const char *text, const struct
 }
 
 /* In text, their blocks start on lines 1, 13 and 24. */
-static const struct result *samples(struct arena *arena)
+static const struct solution *samples(struct arena *arena)
 {
-    struct result *results = must_alloc(arena, SAMPLES, sizeof *results);
+    struct solution *results = must_alloc(arena, SAMPLES, sizeof *results);
     results[0] = result_checked(result_drawn(arena, "v#v/^v^/v^#/^><", NULL));
     results[1] = result_checked(result_drawn(arena, NULL, "*##./o.../*##."));
     results[2] = result_checked(result_drawn(arena, "#><.", "#*o*"));
@@ -49,7 +49,7 @@ static const struct result *samples(struct arena *arena)
 static struct outcome verify_edited(struct arena *arena, enum output_format output, const char *old,
                                     const char *new)
 {
-    const struct result *results = samples(arena);
+    const struct solution *results = samples(arena);
     const char *rest = results_written(arena, results, SAMPLES, output);
     assert_non_null(strstr(rest, old));
     char *edited = must_alloc(arena, strlen(rest), 1 + strlen(new));
@@ -73,7 +73,7 @@ static void all_that_is_written_is_accepted(void **state)
     struct random random = {3};
     for (int round = 0; round < 100; round++) {
         arena_reset(*state);
-        struct result results[5];
+        struct solution results[5];
         uint64_t tileable = 0;
         for (size_t index = 0; index < 5; index++) {
             results[index] = result_random(*state, 10, 140, &random);
@@ -217,7 +217,7 @@ static void false_or_malformed_json_is_refused(void **state)
 
 static void count_of_verdicts_must_be_that_of_boards(void **state)
 {
-    const struct result *results = samples(*state);
+    const struct solution *results = samples(*state);
     const char *two = results_written(*state, results, 2, OUTPUT_TEXT);
     assert_refused(verify(*state, two, results, 3), 0, "no verdict for board 3");
     assert_refused(verify(*state, two, results, 1), 13, "go on after board 1");
@@ -229,7 +229,7 @@ static void any_one_changed_symbol_is_refused(void **state)
     struct random random = {4};
     for (int round = 0; round < 40; round++) {
         arena_reset(*state);
-        struct result result = result_random(*state, 3, round % 4 ? 8 : 70, &random);
+        struct solution result = result_random(*state, 3, round % 4 ? 8 : 70, &random);
         char *text = results_written(*state, &result, 1, OUTPUT_TEXT);
         for (char *at = strstr(text, ":\n"); *at; at++) {
             const char kept = *at;
@@ -245,7 +245,7 @@ static void any_one_changed_symbol_is_refused(void **state)
 
 static void verdict_cut_anywhere_is_refused(void **state)
 {
-    const struct result *results = samples(*state);
+    const struct solution *results = samples(*state);
     for (int json = 0; json < 2; json++) {
         char *text = results_written(*state, results, SAMPLES, json ? OUTPUT_JSON : OUTPUT_TEXT);
         for (size_t size = strlen(text) - 1; size-- > 0;) {
@@ -257,7 +257,8 @@ static void verdict_cut_anywhere_is_refused(void **state)
 
 static void lack_of_memory_or_time_is_no_judgement(void **state)
 {
-    struct result result = result_solved(*state, sketch_free(*state, 301, 301).board, GOAL_MAXIMUM);
+    struct solution result =
+        result_solved(*state, sketch_free(*state, 301, 301).board, GOAL_MAXIMUM);
     const char *text = results_written(*state, &result, 1, OUTPUT_TEXT);
     struct verifier start;
     verify_begin(&start, (struct bytes){(const uint8_t *)text, strlen(text)});

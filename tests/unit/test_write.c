@@ -27,21 +27,20 @@ static const char *page_text(struct page *page)
     return page->text;
 }
 
-static const char *add_result(struct page *page, struct result result)
+static const char *add_result(struct arena *arena, struct page *page, struct solution result)
 {
-    const struct verdict verdict = result_verdict(&result, 1);
-    assert_int_equal(write_verdict(&page->writer, &verdict), STATUS_OK);
+    assert_int_equal(write_verdict(&page->writer, 1, result_of(arena, &result)), STATUS_OK);
     return page_text(page);
 }
 
-static struct result drawn(struct arena *arena, const char *tiling, const char *obstacle)
+static struct solution drawn(struct arena *arena, const char *tiling, const char *obstacle)
 {
     return result_checked(result_drawn(arena, tiling, obstacle));
 }
 
 static const char *three_kinds(struct arena *arena, enum output_format output)
 {
-    struct result results[] = {
+    struct solution results[] = {
         drawn(arena, "v#v/^v^/v^#/^><", NULL),
         drawn(arena, NULL, "*##./o.../*##."),
         drawn(arena, "#><.", "#*o*"),
@@ -90,20 +89,21 @@ static void judge_gives_the_answer_or_the_count(void **state)
     assert_string_equal(three_kinds(*state, OUTPUT_JUDGE), "YES\nNO\nNO\n");
     struct page *page = open_page(
         (struct board_options){.output = OUTPUT_JUDGE, .goal = GOAL_MAXIMUM}, "named", true);
-    add_result(page, drawn(*state, "><><", NULL));
-    assert_string_equal(add_result(page, drawn(*state, ".", "*")), "2\n0\n");
+    add_result(*state, page, drawn(*state, "><><", NULL));
+    assert_string_equal(add_result(*state, page, drawn(*state, ".", "*")), "2\n0\n");
 }
 
 static void proof_is_left_out_past_proof_cells_but_its_place_is_not(void **state)
 {
-    struct result result = drawn(*state, NULL, "#.#/.#*/#.#");
+    struct solution result = drawn(*state, NULL, "#.#/.#*/#.#");
     const char *text =
-        add_result(open_page((struct board_options){.proof_cells = 8}, "", false), result);
+        add_result(*state, open_page((struct board_options){.proof_cells = 8}, "", false), result);
     assert_string_equal(strstr(text, "reason"),
                         "reason: 1 cell (*) has 0 neighbours (o), at row 2, column 3; "
                         "the colours are unequal: 0 black and 4 white\n"
                         "proof: checked but not written, as proof_cells is 8\n");
-    text = add_result(open_page((struct board_options){.proof_cells = 9}, "", false), result);
+    text =
+        add_result(*state, open_page((struct board_options){.proof_cells = 9}, "", false), result);
     assert_string_equal(strstr(text, "obstacle"), "obstacle:\n#.#\n.#*\n#.#\n");
     assert_null(strstr(text, "proof"));
 }
@@ -129,14 +129,14 @@ static void error_is_one_block_or_object(void **state)
 static void file_name_cannot_forge_a_line_of_text(void **state)
 {
     struct page *page = open_page((struct board_options){0}, "a\n\nYES", true);
-    assert_non_null(
-        strstr(add_result(page, drawn(*state, NULL, "*")), "NO\nfile: a\\x0a\\x0aYES\nrows: 1\n"));
+    assert_non_null(strstr(add_result(*state, page, drawn(*state, NULL, "*")),
+                           "NO\nfile: a\\x0a\\x0aYES\nrows: 1\n"));
 }
 
 static void assert_json_names(struct arena *arena, const char *file, const char *expected)
 {
     struct page *page = open_page((struct board_options){.output = OUTPUT_JSON}, file, false);
-    const char *line = add_result(page, drawn(arena, "><", NULL));
+    const char *line = add_result(arena, page, drawn(arena, "><", NULL));
     assert_int_equal(strcspn(line, "\n"), strlen(line) - 1);
     json_t *object = json_loads(line, 0, NULL);
     assert_non_null(object);
@@ -159,14 +159,14 @@ static void json_is_valid_for_any_file_name(void **state)
     assert_json_names(*state, memset(longest, '\xff', 255), escaped);
 }
 
-static bool is_member(const struct result *result, size_t row, size_t column)
+static bool is_member(const struct solution *result, size_t row, size_t column)
 {
     const struct obstacle *obstacle = &result->proof.obstacle;
     return row - obstacle->top < obstacle->rows && column < result->board.columns &&
            bitmap_get(obstacle->cells, result->board.stride, row - obstacle->top, column);
 }
 
-static int obstacle_symbol(const struct result *result, size_t row, size_t column)
+static int obstacle_symbol(const struct solution *result, size_t row, size_t column)
 {
     if (is_member(result, row, column))
         return '*';
@@ -175,7 +175,7 @@ static int obstacle_symbol(const struct result *result, size_t row, size_t colum
     return touched ? 'o' : '.';
 }
 
-static int tiling_symbol(const struct result *result, size_t row, size_t column)
+static int tiling_symbol(const struct solution *result, size_t row, size_t column)
 {
     const struct tiling *tiling = &result->proof.tiling;
     size_t stride = result->board.stride;
@@ -188,8 +188,8 @@ static int tiling_symbol(const struct result *result, size_t row, size_t column)
     return row > 0 && bitmap_get(tiling->down, stride, row - 1, column) ? '^' : '.';
 }
 
-static void assert_grid(const char *text, const char *key, const struct result *result,
-                        int (*symbol)(const struct result *, size_t, size_t))
+static void assert_grid(const char *text, const char *key, const struct solution *result,
+                        int (*symbol)(const struct solution *, size_t, size_t))
 {
     const struct board *board = &result->board;
     const char *next = strstr(text, key);
@@ -209,7 +209,7 @@ static void grids_show_every_cell_at_any_width(void **state)
     struct random random = {2};
     for (int round = 0; round < 500; round++) {
         arena_reset(*state);
-        struct result result = result_random(*state, 8, 200, &random);
+        struct solution result = result_random(*state, 8, 200, &random);
         const char *text = results_written(*state, &result, 1, OUTPUT_TEXT);
         if (result.proof.tiling.right)
             assert_grid(text, "tiling:\n", &result, tiling_symbol);
@@ -240,25 +240,26 @@ static enum status stream(const struct result *result, uint64_t limit,
     const struct board_options options = {.output = OUTPUT_JSON, .proof_cells = PROOF_CELLS_ALL};
     struct verdict_writer writer;
     verdict_writer_open(&writer, &sink, &options, "boards.txt", false);
-    const struct verdict verdict = result_verdict(result, 1);
-    enum status status = write_verdict(&writer, &verdict);
+    enum status status = write_verdict(&writer, 1, result);
     return status == STATUS_OK ? sink_flush(&sink) : status;
 }
 
 static void long_proof_streams_and_can_be_stopped(void **state)
 {
-    struct result result = result_solved(*state, sketch_free(*state, 9, 20001).board, GOAL_MAXIMUM);
+    struct solution result =
+        result_solved(*state, sketch_free(*state, 9, 20001).board, GOAL_MAXIMUM);
+    const struct result *checked = result_of(*state, &result);
     const char *whole = results_written(*state, &result, 1, OUTPUT_JSON);
 
     struct comparison comparison = {whole, SIZE_MAX};
-    assert_int_equal(stream(&result, strlen(whole), &comparison), STATUS_OK);
+    assert_int_equal(stream(checked, strlen(whole), &comparison), STATUS_OK);
     assert_string_equal(comparison.expected, "");
-    assert_int_equal(stream(&result, strlen(whole) - 1, &(struct comparison){whole, SIZE_MAX}),
+    assert_int_equal(stream(checked, strlen(whole) - 1, &(struct comparison){whole, SIZE_MAX}),
                      STATUS_OUTPUT_LIMIT);
-    assert_int_equal(stream(&result, SINK_NO_LIMIT, &(struct comparison){whole, 3}),
+    assert_int_equal(stream(checked, SINK_NO_LIMIT, &(struct comparison){whole, 3}),
                      STATUS_CANCELLED);
     /* A grid that cannot fit is not even begun. */
-    assert_int_equal(stream(&result, 100000, &(struct comparison){whole, 0}), STATUS_OUTPUT_LIMIT);
+    assert_int_equal(stream(checked, 100000, &(struct comparison){whole, 0}), STATUS_OUTPUT_LIMIT);
 }
 
 int main(void)

@@ -7,7 +7,7 @@
 
 #include "core/solve/kernel/plane.h"
 
-/* Within its tile. */
+/* Within its block. */
 struct cell {
     uint32_t row;
     uint32_t column;
@@ -53,7 +53,7 @@ INLINE uint32_t count(struct cells cells)
     return (uint32_t)total;
 }
 
-/* The row and column in its tile of one member of a set that is not empty. */
+/* The row and column in its block of one member of a set that is not empty. */
 INLINE struct cell first_cell(struct cells cells, enum colour colour)
 {
     const unsigned half = !plane_any(cells.half[0]);
@@ -72,7 +72,7 @@ INLINE struct cells only_cell(struct cell cell)
     return cells;
 }
 
-/* The neighbours along `link` of cells of `colour`, as far as they are in the same tile.
+/* The neighbours along `link` of cells of `colour`, as far as they are in the same block.
  * Half `colour` of a set holds its cells in even columns. */
 INLINE struct cells across(struct cells cells, enum colour colour, enum link link)
 {
@@ -88,7 +88,7 @@ INLINE struct cells across(struct cells cells, enum colour colour, enum link lin
                            : (struct cells){{even << 1, odd >> 1}};
 }
 
-/* Their neighbours in the next tile on `side`. */
+/* Their neighbours in the next block on `side`. */
 INLINE struct cells beyond(struct cells cells, enum colour colour, enum side side)
 {
     struct cells next = NO_CELLS;

@@ -1,4 +1,4 @@
-/* Flipping one augmenting path, cell by cell, through as many tiles as it crosses. */
+/* Flipping one augmenting path, cell by cell, through as many blocks as it crosses. */
 #include "core/solve/kernel/window.h"
 
 #include <string.h>
@@ -9,7 +9,7 @@ enum {
 
 /* A cell of the board. */
 struct place {
-    uint32_t tile;
+    uint32_t block;
     unsigned row;
     unsigned column;
 };
@@ -54,11 +54,11 @@ INLINE struct place step(const struct mosaic *mosaic, struct place place, enum l
     const unsigned vertical = link / LINK_VERTICAL;
     place.row = ((place.row + outer) ^ vertical) - outer;
     place.column = ((place.column + outer) ^ (1 - vertical)) - outer;
-    if ((place.row | place.column) >= TILE_SIDE) {
-        const enum side side = vertical ? (place.row == TILE_SIDE ? SIDE_DOWN : SIDE_UP)
-                                        : (place.column == TILE_SIDE ? SIDE_RIGHT : SIDE_LEFT);
-        place = (struct place){neighbour(mosaic, place.tile, side), place.row % TILE_SIDE,
-                               place.column % TILE_SIDE};
+    if ((place.row | place.column) >= BLOCK_SIDE) {
+        const enum side side = vertical ? (place.row == BLOCK_SIDE ? SIDE_DOWN : SIDE_UP)
+                                        : (place.column == BLOCK_SIDE ? SIDE_RIGHT : SIDE_LEFT);
+        place = (struct place){neighbour(mosaic, place.block, side), place.row % BLOCK_SIDE,
+                               place.column % BLOCK_SIDE};
     }
     return place;
 }
@@ -66,26 +66,26 @@ INLINE struct place step(const struct mosaic *mosaic, struct place place, enum l
 void KERNEL(flip)(const struct mosaic *mosaic, uint32_t index, enum colour near)
 {
     const enum colour far = opposite(near);
-    struct tile *const tiles = mosaic->tiles;
+    struct block *const blocks = mosaic->blocks;
     const struct marks *const marks = mosaic->marks;
     const struct cell end =
-        first_cell(without(marks[index].reached[far], tiles[index].covered[far]), far);
+        first_cell(without(marks[index].reached[far], blocks[index].covered[far]), far);
     struct place place = {index, end.row, end.column};
-    put_bit(&tiles[index].covered[far], place, 1);
+    put_bit(&blocks[index].covered[far], place, 1);
     for (uint32_t steps = 1;; steps++) {
         if (steps % STEPS_PER_POLL == 0 && host_cancelled(mosaic->host)) {
-            put_bit(&tiles[place.tile].covered[far], place, 0); /* so that it stays a matching */
+            put_bit(&blocks[place.block].covered[far], place, 0); /* so that it stays a matching */
             return;
         }
-        const enum link link = get_link(&marks[place.tile].parent, place);
-        put_link(&tiles[place.tile].mate[far], place, link);
+        const enum link link = get_link(&marks[place.block].parent, place);
+        put_link(&blocks[place.block].mate[far], place, link);
         place = step(mosaic, place, link);
-        struct tile *const tile = &tiles[place.tile];
-        const enum link old_link = get_link(&tile->mate[near], place);
-        put_link(&tile->mate[near], place, link);
-        if (!get_bit(&tile->covered[near], place))
+        struct block *const block = &blocks[place.block];
+        const enum link old_link = get_link(&block->mate[near], place);
+        put_link(&block->mate[near], place, link);
+        if (!get_bit(&block->covered[near], place))
             break;
         place = step(mosaic, place, old_link);
     }
-    put_bit(&tiles[place.tile].covered[near], place, 1);
+    put_bit(&blocks[place.block].covered[near], place, 1);
 }

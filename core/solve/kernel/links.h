@@ -18,29 +18,29 @@ INLINE void set_link(struct links *links, struct cells cells, enum link link)
         link & LINK_VERTICAL ? either(links->vertical, cells) : without(links->vertical, cells);
 }
 
-INLINE struct cells uncovered(const struct tile *tile, enum colour colour)
+INLINE struct cells uncovered(const struct block *block, enum colour colour)
 {
-    return without(tile->free[colour], tile->covered[colour]);
+    return without(block->free[colour], block->covered[colour]);
 }
 
-INLINE void uncover(struct tile *tile)
+INLINE void uncover(struct block *block)
 {
-    tile->covered[BLACK] = tile->covered[WHITE] = NO_CELLS;
-    tile->mate[BLACK] = tile->mate[WHITE] = (struct links){NO_CELLS, NO_CELLS};
+    block->covered[BLACK] = block->covered[WHITE] = NO_CELLS;
+    block->mate[BLACK] = block->mate[WHITE] = (struct links){NO_CELLS, NO_CELLS};
 }
 
 /* Gives the cells a mate along `link`. */
-INLINE void cover(struct tile *tile, struct cells cells, enum colour colour, enum link link)
+INLINE void cover(struct block *block, struct cells cells, enum colour colour, enum link link)
 {
-    tile->covered[colour] = either(tile->covered[colour], cells);
-    set_link(&tile->mate[colour], cells, link);
+    block->covered[colour] = either(block->covered[colour], cells);
+    set_link(&block->mate[colour], cells, link);
 }
 
-/* The same for both ends of the dominoes, as far as they are in the tile. */
-INLINE void lay(struct tile *tile, struct cells cells, enum colour colour, enum link link)
+/* The same for both ends of the dominoes, as far as they are in the block. */
+INLINE void lay(struct block *block, struct cells cells, enum colour colour, enum link link)
 {
-    cover(tile, cells, colour, link);
-    cover(tile, across(cells, colour, link), opposite(colour), link);
+    cover(block, cells, colour, link);
+    cover(block, across(cells, colour, link), opposite(colour), link);
 }
 
 /* Links sorted for following them many times. */
@@ -57,7 +57,7 @@ INLINE struct routes routes_of(struct cells cells, const struct links *links)
     return routes;
 }
 
-/* Where the routes lead from `cells`, as far as that is in the same tile. */
+/* Where the routes lead from `cells`, as far as that is in the same block. */
 INLINE struct cells follow(struct cells cells, enum colour colour, const struct routes *routes)
 {
     struct cells ends = NO_CELLS;

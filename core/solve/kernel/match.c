@@ -6,15 +6,15 @@
  * therefore has a credit of visits, and when that is spent a flood finds the true distances. */
 #include "core/solve/kernel/search.h"
 
-/* In visits to tiles. They were tuned on the benchmark, which is flat around them. */
+/* In visits to blocks. They were tuned on the benchmark, which is flat around them. */
 enum {
     CREDIT_PER_FLOOD_VISIT = 4, /* a round's credit at its start */
     CREDIT_PER_SEARCH = 8,      /* and what it earns, for searches that do not stray */
     CREDIT_PER_DISTANCE = 4,
-    TILES_PER_ESTIMATE_VISIT = 4, /* estimate again after one visit for so many tiles */
+    BLOCKS_PER_ESTIMATE_VISIT = 4, /* estimate again after one visit for so many blocks */
 };
 
-/* A prime above any number of tiles, so that its multiples run through them all. */
+/* A prime above any number of blocks, so that its multiples run through them all. */
 #define SCATTER UINT64_C(2654435761)
 
 struct round {
@@ -39,7 +39,7 @@ static void bury(const struct search *search)
 /* And so does all that a flood has missed. */
 static void bury_the_rest(const struct window *window)
 {
-    FOR_EACH_TILE (index, window) {
+    FOR_EACH_BLOCK (index, window) {
         struct marks *const marks = &window->mosaic->marks[index];
         for (enum colour colour = BLACK; colour <= WHITE; colour++) {
             marks->alive[colour] = marks->reached[colour];
@@ -48,7 +48,7 @@ static void bury_the_rest(const struct window *window)
     }
 }
 
-/* A tile that was visited early on the way to a late hit is far from any root, as in Adaptive A*.
+/* A block that was visited early on the way to a late hit is far from any root, as in Adaptive A*.
  * The way was not the shortest, so only three quarters of it count. */
 static void learn_distances(const struct search *search)
 {
@@ -56,7 +56,7 @@ static void learn_distances(const struct search *search)
     const uint32_t length = notes[search->hit].depth;
     for (uint32_t entry = 0; entry < search->touched_count; entry++) {
         struct note *const note = &notes[search->touched[entry]];
-        const uint32_t rest = (uint32_t)((uint64_t)(length - smaller(note->depth, length)) * 3 / 4);
+        const uint32_t rest = (uint32_t)((uint64_t)(length - MIN(note->depth, length)) * 3 / 4);
         if (!note->queued && note->distance < rest)
             note->distance = rest;
     }
@@ -66,7 +66,7 @@ static void count_paths(struct round *round)
 {
     const struct mosaic *const mosaic = round->window->mosaic;
     const uint64_t covered = 2 * round->paths;
-    host_report_uncovered(mosaic->host, atomic_fetch_sub(mosaic->uncovered, covered) - covered);
+    host_report(mosaic->host, STAGE_MATCH, atomic_fetch_sub(mosaic->uncovered, covered) - covered);
     round->paths = 0;
 }
 
@@ -74,7 +74,7 @@ static enum outcome search_from(struct round *round, uint32_t index)
 {
     const struct mosaic *const mosaic = round->window->mosaic;
     struct search *const search = &round->search;
-    if ((search->visits - round->estimated) * TILES_PER_ESTIMATE_VISIT >
+    if ((search->visits - round->estimated) * BLOCKS_PER_ESTIMATE_VISIT >
         window_size(round->window)) {
         KERNEL(estimate_distances)(round->window, opposite(round->near));
         round->estimated = search->visits;
@@ -100,7 +100,7 @@ static enum outcome search_from(struct round *round, uint32_t index)
     return outcome;
 }
 
-/* Returns whether it left no root of `near`. Tiles take turns in a scattered order: row by row,
+/* Returns whether it left no root of `near`. Blocks take turns in a scattered order: row by row,
  * each root would take the partner of the next, and the last ones would have far to go. */
 static bool play_round(const struct window *window, enum colour near, uint64_t flood_visits)
 {

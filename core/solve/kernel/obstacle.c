@@ -9,7 +9,7 @@ enum {
 };
 
 struct root {
-    uint32_t tile;
+    uint32_t block;
     struct cell cell;
     enum colour colour;
 };
@@ -24,7 +24,7 @@ struct hunt {
 static bool closes(struct search *search, struct root root, uint64_t effort)
 {
     const struct cells from = only_cell(root.cell);
-    return KERNEL(search)(search, root.tile, &from, root.colour, effort) == OUTCOME_CLOSED;
+    return KERNEL(search)(search, root.block, &from, root.colour, effort) == OUTCOME_CLOSED;
 }
 
 static bool try_root(struct hunt *hunt, struct root root, uint64_t effort)
@@ -60,11 +60,11 @@ static void try_roots(struct hunt *hunt, enum colour colour, unsigned tries, uin
 }
 
 /* Takes the reached cells of `colour` in a band as the obstacle. */
-static struct find keep_reached(struct window band, enum colour colour)
+static struct obstacle_site keep_reached(struct window band, enum colour colour)
 {
-    FOR_EACH_TILE (index, &band)
-        band.mosaic->tiles[index].free[colour] = band.mosaic->marks[index].reached[colour];
-    return (struct find){.colour = colour, .band = band};
+    FOR_EACH_BLOCK (index, &band)
+        band.mosaic->blocks[index].free[colour] = band.mosaic->marks[index].reached[colour];
+    return (struct obstacle_site){.colour = colour, .band = band};
 }
 
 static struct window touched_band(const struct search *search)
@@ -73,7 +73,7 @@ static struct window touched_band(const struct search *search)
     uint32_t first = UINT32_MAX;
     uint32_t last = 0;
     for (uint32_t entry = 0; entry < search->touched_count; entry++) {
-        first = smaller(first, search->touched[entry]);
+        first = MIN(first, search->touched[entry]);
         last = search->touched[entry] > last ? search->touched[entry] : last;
     }
     const uint32_t top = first / mosaic->columns;
@@ -84,11 +84,11 @@ static bool is_most_of_colour(const struct mosaic *mosaic, enum colour colour, u
 {
     uint64_t cells = 0;
     for (uint32_t index = 0; index < mosaic->rows * mosaic->columns && cells < 2 * size; index++)
-        cells += count(mosaic->tiles[index].free[colour]);
+        cells += count(mosaic->blocks[index].free[colour]);
     return cells < 2 * size;
 }
 
-struct find KERNEL(find_small_obstacle)(const struct mosaic *mosaic, bool maximum)
+struct obstacle_site KERNEL(find_small_obstacle)(const struct mosaic *mosaic, bool maximum)
 {
     const struct window whole = whole_window(mosaic);
     const struct census census = KERNEL(open_window)(&whole);
@@ -103,14 +103,14 @@ struct find KERNEL(find_small_obstacle)(const struct mosaic *mosaic, bool maximu
     /* The larger colour as a whole is an obstacle too, and says more than most of a colour does. */
     if (census.uncovered[BLACK] != census.uncovered[WHITE] &&
         (hunt.best_size == 0 || is_most_of_colour(mosaic, hunt.best.colour, hunt.best_size)))
-        return (struct find){census.uncovered[BLACK] > census.uncovered[WHITE] ? BLACK : WHITE,
-                             whole};
+        return (struct obstacle_site){
+            census.uncovered[BLACK] > census.uncovered[WHITE] ? BLACK : WHITE, whole};
     if (hunt.best_size == 0 || !closes(&hunt.search, hunt.best, EFFORT_UNLIMITED))
-        return (struct find){0};
+        return (struct obstacle_site){0};
     return keep_reached(touched_band(&hunt.search), hunt.best.colour);
 }
 
-struct find KERNEL(find_full_obstacle)(const struct mosaic *mosaic, enum colour colour)
+struct obstacle_site KERNEL(find_full_obstacle)(const struct mosaic *mosaic, enum colour colour)
 {
     const struct window whole = whole_window(mosaic);
     (void)KERNEL(open_window)(&whole);

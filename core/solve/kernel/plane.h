@@ -1,7 +1,7 @@
 /* The operations on planes that C's operators lack. No other file knows of instruction sets.
  *
  * The AVX-512 build uses the AVX2 ones: it gains from three-way logic and twice the registers, and
- * since its tiles have the same shape it makes the same choices. */
+ * since its blocks have the same shape it makes the same choices. */
 #ifndef CORE_SOLVE_KERNEL_PLANE_H
 #define CORE_SOLVE_KERNEL_PLANE_H
 

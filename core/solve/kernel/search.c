@@ -45,7 +45,7 @@ INLINE void enqueue(struct search *search, uint32_t index, uint32_t depth, enum 
     note->queued = true;
     note->touched = true;
     note->depth = depth;
-    /* Whatever its distance says, a tile comes first exactly if it still has a root to hit. */
+    /* Whatever its distance says, a block comes first exactly if it still has a root to hit. */
     const uint64_t rank =
         has_roots(search->mosaic, index, far) ? 0 : note->distance + !note->distance;
     heap_push(search, rank << 32 | index);

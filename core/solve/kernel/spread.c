@@ -1,24 +1,24 @@
-/* One visit of a search to one tile: the solver's inner loop. */
+/* One visit of a search to one block: the solver's inner loop. */
 #include "core/solve/kernel/window.h"
 
 /* A large board is not in the cache, and a visit lasts about as long as a fetch from memory. */
 INLINE void prefetch(const struct mosaic *mosaic, uint32_t index, enum colour far, bool seeking)
 {
     const struct marks *const marks = &mosaic->marks[index];
-    const struct tile *const tile = &mosaic->tiles[index];
+    const struct block *const block = &mosaic->blocks[index];
     __builtin_prefetch(&marks->alive[far]);
     __builtin_prefetch(&marks->reached[BLACK]);
     __builtin_prefetch(&marks->reached[WHITE]);
-    __builtin_prefetch(&tile->covered[far]);
-    __builtin_prefetch(&tile->mate[far].outer);
-    __builtin_prefetch(&tile->mate[far].vertical);
+    __builtin_prefetch(&block->covered[far]);
+    __builtin_prefetch(&block->mate[far].outer);
+    __builtin_prefetch(&block->mate[far].vertical);
     if (seeking) {
         __builtin_prefetch(&marks->parent.outer);
         __builtin_prefetch(&marks->parent.vertical);
     }
 }
 
-/* Hands the next tile on `side` the neighbours of `nears` and the mates of `fars`.
+/* Hands the next block on `side` the neighbours of `nears` and the mates of `fars`.
  * Returns whether any was new to it. */
 INLINE bool cross(struct marks *next, enum side side, enum colour near, struct cells nears,
                   struct cells fars, bool seeking)
@@ -41,9 +41,9 @@ INLINE bool cross(struct marks *next, enum side side, enum colour near, struct c
 INLINE unsigned visit(const struct mosaic *mosaic, uint32_t index, enum colour near, bool seeking)
 {
     const enum colour far = opposite(near);
-    const struct tile *const tile = &mosaic->tiles[index];
+    const struct block *const block = &mosaic->blocks[index];
     struct marks *const marks = &mosaic->marks[index];
-    const struct cells covered = tile->covered[far];
+    const struct cells covered = block->covered[far];
     const struct cells before = marks->reached[far];
     if (seeking && any(without(before, covered)))
         return SPREAD_HIT;
@@ -54,7 +54,7 @@ INLINE unsigned visit(const struct mosaic *mosaic, uint32_t index, enum colour n
         if (sides >> side & 1)
             prefetch(mosaic, neighbour(mosaic, index, side), far, seeking);
 
-    const struct routes mates = routes_of(covered, &tile->mate[far]);
+    const struct routes mates = routes_of(covered, &block->mate[far]);
     struct cells front = either(marks->reached[near], follow(before, far, &mates));
     struct cells open = without(marks->alive[far], before);
     struct links parent = {both(marks->parent.outer, before), both(marks->parent.vertical, before)};

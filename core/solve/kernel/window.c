@@ -1,6 +1,6 @@
 #include "core/solve/kernel/window.h"
 
-/* Further than any tile, with room to add to it. */
+/* Further than any block, with room to add to it. */
 #define NOWHERE (UINT32_MAX / 2)
 
 struct census KERNEL(open_window)(const struct window *window)
@@ -17,10 +17,10 @@ struct census KERNEL(open_window)(const struct window *window)
             };
             UNROLLED
             for (enum colour colour = BLACK; colour <= WHITE; colour++) {
-                const uint32_t cells = count(uncovered(&mosaic->tiles[index], colour));
+                const uint32_t cells = count(uncovered(&mosaic->blocks[index], colour));
                 census.uncovered[colour] += cells;
                 note.colours |= (uint8_t)((cells > 0) << colour);
-                mosaic->marks[index].alive[colour] = mosaic->tiles[index].free[colour];
+                mosaic->marks[index].alive[colour] = mosaic->blocks[index].free[colour];
                 mosaic->marks[index].reached[colour] = NO_CELLS;
             }
             mosaic->notes[index] = note;
@@ -36,7 +36,7 @@ uint64_t KERNEL(flood)(const struct window *window, enum colour near)
     uint32_t *const ring = mosaic->list + window_share(window);
     const uint32_t size = window_size(window);
     uint32_t waiting = 0;
-    FOR_EACH_TILE (index, window) {
+    FOR_EACH_BLOCK (index, window) {
         notes[index].queued = has_roots(mosaic, index, near);
         notes[index].distance = notes[index].queued ? 0 : NOWHERE;
         notes[index].depth = 0;
@@ -79,7 +79,7 @@ void KERNEL(estimate_distances)(const struct window *window, enum colour far)
         uint32_t steps = NOWHERE;
         for (uint32_t index = first; index < first + window->columns; index++) {
             const uint32_t above = row > 0 ? notes[index - mosaic->columns].depth : NOWHERE;
-            steps = has_roots(mosaic, index, far) ? 0 : smaller(steps, above) + 1;
+            steps = has_roots(mosaic, index, far) ? 0 : MIN(steps, above) + 1;
             notes[index].depth = steps;
         }
     }
@@ -89,7 +89,7 @@ void KERNEL(estimate_distances)(const struct window *window, enum colour far)
         for (uint32_t index = first + window->columns; index-- > first;) {
             const uint32_t below =
                 row + 1 < window->rows ? notes[index + mosaic->columns].depth : NOWHERE;
-            steps = smaller(steps + 1, smaller(below + 1, notes[index].depth));
+            steps = MIN(steps + 1, MIN(below + 1, notes[index].depth));
             notes[index].depth = steps;
             notes[index].distance = steps > notes[index].distance ? steps : notes[index].distance;
         }

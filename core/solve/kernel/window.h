@@ -1,4 +1,4 @@
-/* Passes over all tiles of a window, which prepare it for searches and guide them. */
+/* Passes over all blocks of a window, which prepare it for searches and guide them. */
 #ifndef CORE_SOLVE_KERNEL_WINDOW_H
 #define CORE_SOLVE_KERNEL_WINDOW_H
 
@@ -12,11 +12,11 @@ enum {
 /* Brings all free cells of the window to life and closes its edges. Comes before all else. */
 struct census KERNEL(open_window)(const struct window *window);
 
-/* Reaches all that can be reached from the roots of `near`, and gives each tile its distance from
- * them. Returns how often it visited a tile. */
+/* Reaches all that can be reached from the roots of `near`, and gives each block its distance from
+ * them. Returns how often it visited a block. */
 uint64_t KERNEL(flood)(const struct window *window, enum colour near);
 
-/* Raises each tile's distance to the number of rows and columns between it and the nearest tile
+/* Raises each block's distance to the number of rows and columns between it and the nearest block
  * with a root of `far`. This sees no walls, but costs a thirtieth of a flood. */
 void KERNEL(estimate_distances)(const struct window *window, enum colour far);
 
@@ -36,10 +36,10 @@ INLINE uint32_t neighbour(const struct mosaic *mosaic, uint32_t index, enum side
 /* Roots are the living uncovered cells: the ends of all augmenting paths. */
 INLINE struct cells roots(const struct mosaic *mosaic, uint32_t index, enum colour colour)
 {
-    return without(mosaic->marks[index].alive[colour], mosaic->tiles[index].covered[colour]);
+    return without(mosaic->marks[index].alive[colour], mosaic->blocks[index].covered[colour]);
 }
 
-/* A tile never gains a root, so once it has none its note can say so without a look at planes. */
+/* A block never gains a root, so once it has none its note can say so without a look at planes. */
 INLINE bool has_roots(const struct mosaic *mosaic, uint32_t index, enum colour colour)
 {
     uint8_t *const colours = &mosaic->notes[index].colours;

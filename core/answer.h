@@ -1,0 +1,30 @@
+/* The product's one operation: from a board to a checked result.
+ *
+ * Only answer.c can make a struct result, and it makes none that the checker has not accepted. The
+ * writers and the library take nothing else, so an unchecked answer has no way out. */
+#ifndef CORE_ANSWER_H
+#define CORE_ANSWER_H
+
+#include "core/base/arena.h"
+#include "core/base/status.h"
+#include "core/model/solution.h"
+#include "core/solve/solve.h"
+
+/* Lives in the arena until that is rewound, and borrows the board's cells. */
+struct result;
+
+/* Solves `board` and checks the proof. A NO is a result. The failures are STATUS_NO_MEMORY,
+ * STATUS_CANCELLED and, for a fault in dominod itself, STATUS_BAD_PROOF with the flaw in `fault`.
+ */
+enum status answer_board(const struct board *board, const struct solve_options *options,
+                         const struct host *host, struct arena *arena, const struct result **result,
+                         struct fault *fault);
+
+/* The second half of that, for a proof from elsewhere, which the result borrows too. */
+enum status accept_proof(const struct board *board, const struct proof *proof,
+                         const struct host *host, struct arena *arena, const struct result **result,
+                         struct fault *fault);
+
+const struct solution *result_solution(const struct result *result);
+
+#endif

@@ -1,0 +1,52 @@
+/* A bump allocator over reserved address space. Nothing is freed singly and nothing ever moves.
+ *
+ * One thread uses an arena at a time. Arenas may share a budget, which is the only state that
+ * threads touch together. Under ASan, memory that is not handed out is poisoned. */
+#ifndef CORE_BASE_ARENA_H
+#define CORE_BASE_ARENA_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    ARENA_ALIGNMENT = 64, /* of every allocation: a cache line, which is enough for any vector */
+    ARENA_KEPT = 2 << 20,
+};
+
+struct arena_budget {
+    atomic_size_t available; /* bytes that no arena has taken */
+};
+
+struct arena {
+    uint8_t *base;
+    size_t used;      /* handed out */
+    size_t committed; /* writable, and taken from the budget */
+    size_t dirty;     /* all bytes past this are still zero */
+    size_t reserved;
+    struct arena_budget *budget;
+    bool outgrown; /* the last allocation failed, and would have with any budget */
+};
+
+/* Reserves address space for `capacity` bytes and commits none. `budget` may be NULL.
+ * Returns false, with errno set, when the system refuses. */
+bool arena_open(struct arena *arena, size_t capacity, struct arena_budget *budget);
+void arena_close(struct arena *arena);
+
+/* Room for `count` items of `size` bytes, or NULL when the capacity, the budget or the system
+ * cannot give it. A failure takes nothing. */
+void *arena_alloc(struct arena *arena, size_t count, size_t size);
+void *arena_alloc_zeroed(struct arena *arena, size_t count, size_t size);
+
+/* Rewinding to a mark frees all that was allocated after it, and keeps the pages for reuse. */
+size_t arena_mark(const struct arena *arena);
+void arena_rewind(struct arena *arena, size_t mark);
+
+/* Frees everything, and gives all pages back to the system and the budget. */
+void arena_release(struct arena *arena);
+
+/* Likewise, but an arena of up to ARENA_KEPT bytes keeps them: small jobs make no system call. */
+void arena_reset(struct arena *arena);
+
+#endif

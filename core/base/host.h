@@ -1,0 +1,58 @@
+/* What the core borrows from the program around it: threads, and a way to be stopped.
+ *
+ * A NULL host is valid everywhere: work then runs on the calling thread and is never cancelled. */
+#ifndef CORE_BASE_HOST_H
+#define CORE_BASE_HOST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef void host_task(void *argument, size_t index);
+
+enum stage {
+    STAGE_MATCH, /* what is left is uncovered cells */
+    STAGE_CHECK,
+};
+
+struct host {
+    void *context;
+
+    /* Polled about every millisecond of work or more often, from any thread that runs a task.
+     * Once true it stays true. */
+    bool (*cancelled)(void *context);
+
+    /* Runs task(argument, 0) to task(argument, count - 1), each once, in any order and on any
+     * threads, and returns when all have ended. The caller takes part and never waits for a free
+     * worker. Tasks do not call it again. */
+    void (*parallel_for)(void *context, size_t count, host_task *task, void *argument);
+
+    /* Tells what is being done to the current board, and how much of it is left, or 0 if that is
+     * not known. The first call of a stage comes from the caller's thread, and later ones from any
+     * thread that runs a task. */
+    void (*progress)(void *context, enum stage stage, uint64_t left);
+};
+
+static inline bool host_cancelled(const struct host *host)
+{
+    return host && host->cancelled(host->context);
+}
+
+static inline void host_parallel_for(const struct host *host, size_t count, host_task *task,
+                                     void *argument)
+{
+    if (host && count > 1) {
+        host->parallel_for(host->context, count, task, argument);
+        return;
+    }
+    for (size_t index = 0; index < count; index++)
+        task(argument, index);
+}
+
+static inline void host_report(const struct host *host, enum stage stage, uint64_t left)
+{
+    if (host)
+        host->progress(host->context, stage, left);
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* An answer and its evidence, as plain data. Bitmaps have the board's layout and stride.
+ *
+ *   YES                    a tiling that covers every free cell, and no obstacle
+ *   NO, goal = decide      an obstacle, and no tiling
+ *   NO, goal = maximum     both: the obstacle shows that no tiling has more dominoes
+ *
+ * An obstacle is a set of free cells of one colour that has fewer free neighbours than members.
+ * A proof holds no counts. The checker finds them, so every number that users see is checked. */
+#ifndef CORE_MODEL_PROOF_H
+#define CORE_MODEL_PROOF_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Both bitmaps are NULL when there is no tiling. */
+struct tiling {
+    const uint64_t *right; /* cells that share a domino with the cell to their right */
+    const uint64_t *down;  /* cells that share a domino with the cell below */
+};
+
+/* Only a band of rows is stored, so that a small obstacle on a huge board costs nothing. */
+struct obstacle {
+    const uint64_t *cells; /* `rows` rows, the first being the board's row `top`; NULL for none */
+    uint32_t top;
+    uint32_t rows;
+};
+
+struct proof {
+    bool tileable;
+    struct tiling tiling;
+    struct obstacle obstacle;
+};
+
+#endif

@@ -1,0 +1,32 @@
+/* All that is known of one board, as plain data: the proof, and the numbers that
+ * the checker found in it. Anyone can fill one; core/answer.h vouches for it. */
+#ifndef CORE_MODEL_SOLUTION_H
+#define CORE_MODEL_SOLUTION_H
+
+#include "core/model/board.h"
+#include "core/model/proof.h"
+
+/* The numbers of an accepted proof. */
+struct tally {
+    uint64_t cells[2]; /* free cells, by enum colour */
+    uint64_t dominoes; /* 0 without a tiling */
+
+    /* All zero without an obstacle. */
+    uint64_t obstacle_cells;
+    uint64_t obstacle_neighbours;
+    uint32_t obstacle_row; /* of its first cell in reading order */
+    uint32_t obstacle_column;
+};
+
+static inline uint64_t tally_cells(const struct tally *tally)
+{
+    return tally->cells[BLACK] + tally->cells[WHITE];
+}
+
+struct solution {
+    struct board board;
+    struct proof proof;
+    struct tally tally;
+};
+
+#endif

@@ -1,0 +1,13 @@
+/* A small alphabet of pen strokes for the labels of pictures. With it a PNG needs no font on the
+ * machine, and is the same on all of them. */
+#ifndef CORE_WRITE_PICTURE_FONT_H
+#define CORE_WRITE_PICTURE_FONT_H
+
+#include "core/write/picture/canvas.h"
+
+int32_t font_width(const char *text, int32_t size);
+
+/* Draws `label` as lines. */
+void font_draw(struct canvas *canvas, const struct label *label);
+
+#endif

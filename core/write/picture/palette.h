@@ -1,0 +1,41 @@
+/* The colours of pictures. Those that must be told apart differ in lightness, and not in hue alone,
+ * which serves colour-blind readers and grey printers alike. */
+#ifndef CORE_WRITE_PICTURE_PALETTE_H
+#define CORE_WRITE_PICTURE_PALETTE_H
+
+#include "core/model/proof.h"
+#include "core/write/picture/canvas.h"
+
+/* A domino's orientation is the direction from its black cell to its white one. */
+enum orientation {
+    FACING_RIGHT,
+    FACING_LEFT,
+    FACING_DOWN,
+    FACING_UP,
+    ORIENTATIONS,
+};
+
+static const struct rgb PAPER = {0xff, 0xff, 0xff};
+static const struct rgb INK = {0x1b, 0x20, 0x28};
+static const struct rgb FAINT_INK = {0x66, 0x6d, 0x78};
+static const struct rgb HOLE_COLOUR = {0x2b, 0x31, 0x3b};
+static const struct rgb OBSTACLE_COLOUR = {0xee, 0x6a, 0x0c};
+static const struct rgb NEIGHBOUR_COLOUR = {0x14, 0x5d, 0xb8};
+
+/* Free cells without a tiling, by enum colour. */
+static const struct rgb FLOOR_COLOURS[2] = {{0xda, 0xd6, 0xcc}, {0xf6, 0xf4, 0xef}};
+
+static inline struct rgb domino_colour(const struct proof *proof, enum orientation orientation)
+{
+    static const struct rgb colours[ORIENTATIONS] = {
+        [FACING_RIGHT] = {0x24, 0x63, 0xac},
+        [FACING_LEFT] = {0x7c, 0xbf, 0xe8},
+        [FACING_DOWN] = {0xe2, 0x68, 0x2c},
+        [FACING_UP] = {0xfb, 0xdd, 0x6c},
+    };
+    static const struct rgb haze = {0xe2, 0xe0, 0xdb};
+    /* Beside an obstacle, dominoes step back. */
+    return proof->tileable ? colours[orientation] : rgb_mix(haze, colours[orientation], 1, 4);
+}
+
+#endif

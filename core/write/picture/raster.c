@@ -1,0 +1,121 @@
+/* A pixel takes as much of a shape's colour as its centre lies inside the shape's edge. */
+#include "core/write/picture/raster.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "core/write/picture/font.h"
+
+/* In whole pixels; `right` and `bottom` lie outside. */
+struct extent {
+    int32_t left;
+    int32_t top;
+    int32_t right;
+    int32_t bottom;
+};
+
+static const struct image *image_of(struct canvas *canvas)
+{
+    return &((struct raster *)canvas)->image;
+}
+
+static struct extent pixels_touched(const struct image *image, struct box box)
+{
+    return (struct extent){
+        MAX(box.x / PIXEL, 0),
+        MAX(box.y / PIXEL, 0),
+        MIN((box.x + box.width + PIXEL - 1) / PIXEL, (int32_t)image->width),
+        MIN((box.y + box.height + PIXEL - 1) / PIXEL, (int32_t)image->height),
+    };
+}
+
+static struct rgb *pixel_row(const struct image *image, int32_t y)
+{
+    return image->pixels + (size_t)y * image->width;
+}
+
+static int32_t centre_of(int32_t pixel)
+{
+    return pixel * PIXEL + PIXEL / 2;
+}
+
+/* IEEE 754 fixes every bit of a square root, so this too is the same everywhere. */
+static int32_t length_of(int64_t x, int64_t y)
+{
+    return (int32_t)sqrt((double)(x * x + y * y));
+}
+
+/* From 0 to PIXEL, for a pixel whose centre is `outside` a shape by that much. */
+static int32_t coverage(int32_t outside)
+{
+    return MAX(0, MIN(PIXEL, PIXEL / 2 - outside));
+}
+
+static void paint(struct rgb *pixel, struct rgb colour, int32_t covered)
+{
+    if (covered == PIXEL)
+        *pixel = colour;
+    else if (covered > 0)
+        *pixel = rgb_mix(*pixel, colour, (uint32_t)covered, PIXEL);
+}
+
+static void paint_box(struct canvas *canvas, struct box box, int32_t radius, int32_t thickness,
+                      struct rgb colour)
+{
+    const struct image *image = image_of(canvas);
+    struct extent extent = pixels_touched(image, box);
+    struct box core = box_inset(box, radius); /* the box is all that lies within `radius` of it */
+    for (int32_t y = extent.top; y < extent.bottom; y++) {
+        struct rgb *pixels = pixel_row(image, y);
+        int32_t dy = MAX(core.y - centre_of(y), centre_of(y) - core.y - core.height);
+        for (int32_t x = extent.left; x < extent.right; x++) {
+            int32_t dx = MAX(core.x - centre_of(x), centre_of(x) - core.x - core.width);
+            int32_t outside = (dx > 0 && dy > 0 ? length_of(dx, dy) : MAX(dx, dy)) - radius;
+            int32_t hollow = thickness > 0 ? coverage(outside + thickness) : 0;
+            paint(&pixels[x], colour, coverage(outside) - hollow);
+        }
+    }
+}
+
+static void paint_line(struct canvas *canvas, struct point from, struct point to, int32_t thickness,
+                       struct rgb colour)
+{
+    const struct image *image = image_of(canvas);
+    int32_t run = to.x - from.x;
+    int32_t rise = to.y - from.y;
+    struct box span = {MIN(from.x, to.x), MIN(from.y, to.y), abs(run), abs(rise)};
+    struct extent extent = pixels_touched(image, box_inset(span, -thickness));
+    int64_t square = (int64_t)run * run + (int64_t)rise * rise + 1;
+    for (int32_t y = extent.top; y < extent.bottom; y++) {
+        struct rgb *pixels = pixel_row(image, y);
+        for (int32_t x = extent.left; x < extent.right; x++) {
+            int64_t dx = centre_of(x) - from.x;
+            int64_t dy = centre_of(y) - from.y;
+            int64_t along = dx * run + dy * rise;
+            along = along < 0 ? 0 : along;
+            along = along > square ? square : along;
+            int32_t away = length_of(dx - run * along / square, dy - rise * along / square);
+            paint(&pixels[x], colour, coverage(away - thickness / 2));
+        }
+    }
+}
+
+static void paint_image(struct canvas *canvas, struct box box, const struct image *source)
+{
+    const struct image *image = image_of(canvas);
+    struct extent extent = pixels_touched(image, box);
+    int32_t step_x = box.width / (int32_t)source->width;
+    int32_t step_y = box.height / (int32_t)source->height;
+    for (int32_t y = extent.top; y < extent.bottom; y++) {
+        struct rgb *pixels = pixel_row(image, y);
+        const struct rgb *samples = pixel_row(source, (centre_of(y) - box.y) / step_y);
+        for (int32_t x = extent.left; x < extent.right; x++)
+            pixels[x] = samples[(centre_of(x) - box.x) / step_x];
+    }
+}
+
+struct raster raster_on(struct image image)
+{
+    return (struct raster){{paint_box, paint_line, font_draw, paint_image}, image};
+}

@@ -1,0 +1,143 @@
+#include "core/write/picture/svg.h"
+
+#include <inttypes.h>
+
+#include "core/write/picture/font.h"
+#include "core/write/picture/png_file.h"
+
+/* Bytes on their way into a data: URL. */
+struct base64 {
+    struct sink *sink;
+    uint32_t bits;
+    uint32_t bit_count;
+};
+
+static struct sink *sink_of(struct canvas *canvas)
+{
+    return ((struct svg *)canvas)->sink;
+}
+
+/* Nothing is drawn left of the picture or above it, so no length is negative. */
+static void put_length(struct sink *sink, const char *opening, int32_t length)
+{
+    sink_text(sink, opening);
+    sink_number(sink, (uint32_t)length);
+}
+
+static void put_place(struct sink *sink, struct box box)
+{
+    put_length(sink, " x=\"", box.x);
+    put_length(sink, "\" y=\"", box.y);
+    put_length(sink, "\" width=\"", box.width);
+    put_length(sink, "\" height=\"", box.height);
+}
+
+static void put_colour(struct sink *sink, const char *attribute, struct rgb colour)
+{
+    sink_format(sink, "\" %s=\"#%02x%02x%02x", attribute, colour.red, colour.green, colour.blue);
+}
+
+static void put_box(struct canvas *canvas, struct box box, int32_t radius, int32_t thickness,
+                    struct rgb colour)
+{
+    struct sink *sink = sink_of(canvas);
+    sink_text(sink, "<rect");
+    put_place(sink, box_inset(box, thickness / 2)); /* a stroke straddles its path */
+    if (radius > thickness / 2)
+        put_length(sink, "\" rx=\"", radius - thickness / 2);
+    if (thickness > 0)
+        put_length(sink, "\" fill=\"none\" stroke-width=\"", thickness);
+    put_colour(sink, thickness > 0 ? "stroke" : "fill", colour);
+    /* Smoothing would leave seams between cells that touch. */
+    sink_text(sink, radius + thickness > 0 ? "\"/>\n" : "\" class=\"cell\"/>\n");
+}
+
+static void put_line(struct canvas *canvas, struct point from, struct point to, int32_t thickness,
+                     struct rgb colour)
+{
+    struct sink *sink = sink_of(canvas);
+    put_length(sink, "<path d=\"M", from.x);
+    put_length(sink, " ", from.y);
+    put_length(sink, "L", to.x);
+    put_length(sink, " ", to.y);
+    put_length(sink, "\" stroke-width=\"", thickness);
+    put_colour(sink, "stroke", colour);
+    sink_text(sink, "\"/>\n");
+}
+
+/* Real text, which a slide's author can edit. It is fitted to the room that the layout gave it. */
+static void put_label(struct canvas *canvas, const struct label *label)
+{
+    struct sink *sink = sink_of(canvas);
+    put_length(sink, "<text x=\"", label->at.x);
+    put_length(sink, "\" y=\"", label->at.y);
+    put_length(sink, "\" font-size=\"", label->size * 5 / 4);
+    put_length(sink, "\" textLength=\"", font_width(label->text, label->size));
+    if (label->weight * 6 > label->size)
+        sink_text(sink, "\" font-weight=\"bold");
+    put_colour(sink, "fill", label->colour);
+    sink_format(sink, "\">%s</text>\n", label->text);
+}
+
+static void put_digits(struct base64 *code, uint32_t bits, uint32_t bit_count)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *out = sink_reserve(code->sink, 2);
+    code->bits = code->bits << bit_count | bits;
+    for (code->bit_count += bit_count; code->bit_count >= 6; code->bit_count -= 6)
+        *out++ = digits[code->bits >> (code->bit_count - 6) & 63];
+    sink_commit(code->sink, out);
+}
+
+static enum status drain_base64(void *context, struct bytes bytes)
+{
+    struct base64 *code = context;
+    for (size_t at = 0; at < bytes.size; at++)
+        put_digits(code, bytes.data[at], 8);
+    return sink_status(code->sink);
+}
+
+static void end_base64(struct base64 *code)
+{
+    uint32_t missing = (6 - code->bit_count) % 6;
+    put_digits(code, 0, missing);
+    sink_write(code->sink, "==", missing / 2);
+}
+
+static void put_image(struct canvas *canvas, struct box box, const struct image *image)
+{
+    const struct svg *svg = (struct svg *)canvas;
+    sink_text(svg->sink, "<image");
+    put_place(svg->sink, box);
+    sink_text(svg->sink, "\" preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" "
+                         "xlink:href=\"data:image/png;base64,");
+
+    uint8_t buffer[SINK_MIN_CAPACITY];
+    struct base64 code = {.sink = svg->sink};
+    struct sink png = sink_to_drain(buffer, sizeof buffer, SINK_NO_LIMIT, drain_base64, &code);
+    sink_fail(&png, png_file_write(&png, image, svg->host, svg->arena));
+    sink_fail(svg->sink, sink_flush(&png));
+    end_base64(&code);
+    sink_text(svg->sink, "\"/>\n");
+}
+
+struct svg svg_begin(struct sink *sink, struct point size, const char *title,
+                     const struct host *host, struct arena *arena)
+{
+    sink_format(
+        sink,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" "
+        "xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%" PRId32 "\" "
+        "height=\"%" PRId32 "\" viewBox=\"0 0 %" PRId32 " %" PRId32 "\" "
+        "stroke-linecap=\"round\" font-family=\"Verdana, DejaVu Sans, sans-serif\">\n"
+        "<title>%s</title>\n"
+        "<style>.cell{shape-rendering:crispEdges}image{image-rendering:pixelated}</style>\n",
+        size.x / PIXEL, size.y / PIXEL, size.x, size.y, title);
+    return (struct svg){{put_box, put_line, put_label, put_image}, sink, host, arena};
+}
+
+enum status svg_end(struct svg *svg)
+{
+    sink_text(svg->sink, "</svg>\n");
+    return sink_status(svg->sink);
+}

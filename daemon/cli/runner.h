@@ -1,0 +1,47 @@
+/* A runner is the pool task of `solve`: it answers one file after another. There is one for each
+ * worker, and a worker whose runner has found no more files helps the others. */
+#ifndef DAEMON_CLI_RUNNER_H
+#define DAEMON_CLI_RUNNER_H
+
+#include <semaphore.h>
+#include <stdalign.h>
+
+#include "daemon/cli/commands.h"
+#include "daemon/cli/sequence.h"
+#include "daemon/job/job.h"
+#include "daemon/spool/outbox.h"
+
+/* What the runners share. */
+struct session {
+    const struct invocation *invocation;
+    const char *const *files;
+    size_t file_count;
+    struct outbox outbox; /* if the invocation says so */
+    struct terminal terminal;
+    struct sequence sequence;
+    atomic_bool stopping; /* files that are left are passed over */
+    atomic_bool told_of_pictures;
+    sem_t finished;
+};
+
+#define NO_FILE SIZE_MAX
+
+struct runner {
+    alignas(64) struct pool_task task;
+    struct session *session;
+    struct printout *printout;
+    atomic_size_t file; /* the one at hand, or NO_FILE */
+    struct job job;
+
+    /* Of all its files. */
+    enum exit_status status;
+    uint64_t phase_ns[PHASE_COUNT];
+};
+
+/* Then submit its task. */
+void runner_open(struct runner *runner, struct session *session);
+
+/* What the outbox calls the file. */
+const char *last_component(const char *path);
+
+#endif

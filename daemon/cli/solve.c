@@ -1,0 +1,201 @@
+/* dominod solve [FILE...]. The workers do all the work; this thread shows progress and listens. */
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/quote.h"
+#include "daemon/cli/runner.h"
+#include "daemon/clock.h"
+#include "daemon/job/input.h"
+
+enum {
+    TICK_MS = 100,
+    QUIET_MS = 1000, /* of work, before progress is shown */
+};
+
+static atomic_int caught_signal;
+
+static void note_signal(int number)
+{
+    caught_signal = number;
+}
+
+/* So that no draft stays in the outbox when a user or a batch system ends the run. */
+static void catch_signals(void)
+{
+    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    const struct sigaction once = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction before;
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &once, NULL);
+    }
+}
+
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(last_component(*(const char *const *)one),
+                  last_component(*(const char *const *)other));
+}
+
+static enum exit_status check_names(const struct session *session)
+{
+    const char **const sorted = calloc(session->file_count, sizeof *sorted);
+    if (!sorted)
+        return complain(EXIT_SYSTEM, "%s", strerror(errno));
+    memcpy(sorted, session->files, session->file_count * sizeof *sorted);
+    qsort(sorted, session->file_count, sizeof *sorted, compare_names);
+    enum exit_status status = EXIT_DONE;
+    for (size_t i = 0; i < session->file_count && status == EXIT_DONE; i++) {
+        char one[QUOTED_NAME_SIZE];
+        char other[QUOTED_NAME_SIZE];
+        if (strcmp(sorted[i], "-") == 0)
+            status = complain(EXIT_USAGE, "--outbox names verdicts after their files, so it "
+                                          "cannot take standard input");
+        else if (i > 0 && compare_names(&sorted[i - 1], &sorted[i]) == 0)
+            status = complain(EXIT_USAGE,
+                              "\"%s\" and \"%s\" have the same name, and would have "
+                              "the same verdict file",
+                              quote_string(one, sizeof one, sorted[i - 1]),
+                              quote_string(other, sizeof other, sorted[i]));
+    }
+    free(sorted);
+    return status;
+}
+
+/* Of the earliest file that is being worked on. Returns false if all are waiting. */
+static bool describe_progress(const struct session *session, const struct runner *runners,
+                              size_t runner_count, uint64_t worked_ms, char line[COMPLAINT_SIZE])
+{
+    size_t earliest = NO_FILE;
+    for (const struct runner *runner = runners; runner < runners + runner_count; runner++) {
+        const size_t file = runner->file;
+        char doing[JOB_DESCRIPTION_SIZE];
+        if (file >= earliest || job_describe(&runner->job, doing) == 0)
+            continue;
+        earliest = file;
+        char place[64] = "";
+        char name[64];
+        if (session->file_count > 1)
+            snprintf(place, sizeof place, "file %zu of %zu, ", file + 1, session->file_count);
+        quote_string(name, sizeof name, last_component(operand_name(session->files[file])));
+        snprintf(line, COMPLAINT_SIZE, "[%" PRIu64 " s] %s%s: %s", worked_ms / 1000, place, name,
+                 doing);
+    }
+    return earliest != NO_FILE;
+}
+
+static bool finishes_within_tick(struct session *session)
+{
+    const uint64_t ns = clock_ns(CLOCK_REALTIME) + TICK_MS * NS_PER_MS;
+    const struct timespec until = {(time_t)(ns / NS_PER_SECOND), (long)(ns % NS_PER_SECOND)};
+    return sem_timedwait(&session->finished, &until) == 0;
+}
+
+static void watch(struct session *session, struct runner *runners, size_t runner_count)
+{
+    uint64_t worked_ms = 0;
+    size_t first = 0;
+    char line[COMPLAINT_SIZE] = "";
+    while (!finishes_within_tick(session)) {
+        if (caught_signal || session->terminal.error) {
+            session->stopping = true;
+            for (size_t i = 0; i < runner_count; i++)
+                job_cancel(&runners[i].job);
+        }
+        /* Between small files no job may be running just now. */
+        const bool working =
+            describe_progress(session, runners, runner_count, worked_ms + TICK_MS, line) ||
+            first != session->sequence.first;
+        first = session->sequence.first;
+        worked_ms += working ? TICK_MS : 0;
+        terminal_refresh(&session->terminal, working && worked_ms >= QUIET_MS ? line : NULL);
+    }
+}
+
+static void print_timings(const struct runner *runners, size_t runner_count)
+{
+    double ms[PHASE_COUNT] = {0};
+    for (size_t i = 0; i < runner_count; i++)
+        for (enum job_phase phase = 0; phase < PHASE_COUNT; phase++)
+            ms[phase] += (double)runners[i].phase_ns[phase] / 1e6;
+    fprintf(stderr, "read_ms=%.3f solve_ms=%.3f check_ms=%.3f write_ms=%.3f\n", ms[PHASE_READ],
+            ms[PHASE_SOLVE], ms[PHASE_CHECK], ms[PHASE_WRITE]);
+}
+
+static enum exit_status run_session(struct session *session, struct runner *runners, size_t count)
+{
+    const struct invocation *const invocation = session->invocation;
+    const struct settings *const settings = invocation->settings;
+    struct pool *const pool = pool_open(settings->workers, settings->memory);
+    if (!pool)
+        return complain(EXIT_SYSTEM, "cannot start the workers: %s", strerror(errno));
+    terminal_open(&session->terminal);
+    sequence_open(&session->sequence, session->file_count, &session->terminal, pool);
+    sem_init(&session->finished, 0, 0);
+    for (size_t i = 0; i < count; i++) {
+        runner_open(&runners[i], session);
+        pool_submit(pool, &runners[i].task);
+    }
+    watch(session, runners, count);
+    pool_close(pool);
+
+    enum exit_status status = EXIT_DONE;
+    for (size_t i = 0; i < count; i++)
+        status = runners[i].status > status ? runners[i].status : status;
+    int error = terminal_close(&session->terminal);
+    if (error != 0)
+        status = complain(EXIT_SYSTEM, "cannot write to standard output: %s", strerror(error));
+    if (invocation->to_outbox && settings->durability == DURABILITY_FULL &&
+        (error = outbox_sync(&session->outbox)) != 0)
+        status = complain(EXIT_SYSTEM, "cannot sync the outbox: %s", strerror(error));
+    if (invocation->timings)
+        print_timings(runners, count);
+    return status;
+}
+
+static enum exit_status run_into_outbox(struct session *session, struct runner *runners,
+                                        size_t count)
+{
+    const char *const path = session->invocation->settings->outbox;
+    enum exit_status status = check_names(session);
+    if (status != EXIT_DONE)
+        return status;
+    const int error = outbox_open(&session->outbox, path);
+    char shown[PATH_MAX];
+    if (error != 0)
+        return complain(EXIT_SYSTEM, "cannot open the outbox %s: %s",
+                        quote_string(shown, sizeof shown, path), strerror(error));
+    catch_signals();
+    status = run_session(session, runners, count);
+    outbox_close(&session->outbox);
+    if (caught_signal)
+        raise(caught_signal);
+    return status;
+}
+
+enum exit_status command_solve(const struct invocation *invocation)
+{
+    static const char *const standard_input[] = {"-"};
+    const size_t file_count = invocation->operand_count > 0 ? invocation->operand_count : 1;
+    const size_t workers = invocation->settings->workers;
+    const size_t count = file_count < workers ? file_count : workers;
+    struct session *const session = calloc(1, sizeof *session);
+    struct runner *const runners = aligned_alloc(alignof(struct runner), count * sizeof *runners);
+    enum exit_status status;
+    if (session && runners) {
+        session->invocation = invocation;
+        session->files = invocation->operand_count > 0 ? (const char *const *)invocation->operands
+                                                       : standard_input;
+        session->file_count = file_count;
+        status = invocation->to_outbox ? run_into_outbox(session, runners, count)
+                                       : run_session(session, runners, count);
+    } else {
+        status = complain(EXIT_SYSTEM, "%s", strerror(ENOMEM));
+    }
+    free(runners);
+    free(session);
+    return status;
+}

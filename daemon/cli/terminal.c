@@ -1,0 +1,80 @@
+#include "daemon/cli/terminal.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+#define WRAP_OFF "\033[?7l"
+#define WRAP_ON "\033[?7h"
+
+void terminal_open(struct terminal *terminal)
+{
+    static char buffer[64 << 10];
+    const char *const kind = getenv("TERM");
+    *terminal = (struct terminal){
+        .mutex = PTHREAD_MUTEX_INITIALIZER,
+        .wants_progress = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0),
+        .shares_screen = isatty(STDOUT_FILENO),
+    };
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+}
+
+static void erase_progress(struct terminal *terminal)
+{
+    if (terminal->progress_shown)
+        fputs(ERASE_LINE, stderr);
+    terminal->progress_shown = false;
+}
+
+static void flush(struct terminal *terminal)
+{
+    if (terminal->error == 0 && fflush(stdout) != 0)
+        terminal->error = errno;
+}
+
+int terminal_close(struct terminal *terminal)
+{
+    erase_progress(terminal);
+    flush(terminal);
+    pthread_mutex_destroy(&terminal->mutex);
+    return terminal->error;
+}
+
+void terminal_print(struct terminal *terminal, struct bytes bytes)
+{
+    if (bytes.size == 0)
+        return;
+    pthread_mutex_lock(&terminal->mutex);
+    if (terminal->shares_screen)
+        erase_progress(terminal);
+    if (terminal->error == 0 && fwrite(bytes.data, 1, bytes.size, stdout) != bytes.size)
+        terminal->error = errno;
+    terminal->mid_line = bytes.data[bytes.size - 1] != '\n';
+    pthread_mutex_unlock(&terminal->mutex);
+}
+
+void terminal_complain(struct terminal *terminal, const char *line)
+{
+    pthread_mutex_lock(&terminal->mutex);
+    erase_progress(terminal);
+    flush(terminal);
+    fputs(line, stderr);
+    pthread_mutex_unlock(&terminal->mutex);
+}
+
+void terminal_refresh(struct terminal *terminal, const char *progress)
+{
+    if (pthread_mutex_trylock(&terminal->mutex) != 0)
+        return;
+    flush(terminal);
+    if (progress && terminal->wants_progress && !(terminal->shares_screen && terminal->mid_line)) {
+        fprintf(stderr, ERASE_LINE WRAP_OFF "%s" WRAP_ON, progress);
+        terminal->progress_shown = true;
+    } else {
+        erase_progress(terminal);
+    }
+    pthread_mutex_unlock(&terminal->mutex);
+}

@@ -1,0 +1,34 @@
+/* Standard output and standard error, shared between verdicts, messages and a progress line that
+ * gives way to both. Any thread may call these. */
+#ifndef DAEMON_CLI_TERMINAL_H
+#define DAEMON_CLI_TERMINAL_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "core/base/bytes.h"
+
+struct terminal {
+    pthread_mutex_t mutex;
+    bool wants_progress; /* standard error is a terminal */
+    bool shares_screen;  /* and so is standard output */
+    bool progress_shown;
+    bool mid_line;    /* of standard output */
+    atomic_int error; /* the first failure of standard output, after which all is dropped */
+};
+
+void terminal_open(struct terminal *terminal);
+
+/* Takes the progress line away, flushes, and returns `error`. */
+int terminal_close(struct terminal *terminal);
+
+void terminal_print(struct terminal *terminal, struct bytes bytes);
+
+/* A whole line for standard error, after all that has been printed. */
+void terminal_complain(struct terminal *terminal, const char *line);
+
+/* Flushes, and shows `progress` if it is not NULL. It does nothing while a print is stalled. */
+void terminal_refresh(struct terminal *terminal, const char *progress);
+
+#endif
