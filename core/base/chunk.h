@@ -62,6 +62,17 @@ static inline uint32_t chunk_first(size_t count)
     return (UINT32_C(1) << (count < CHUNK_SIZE ? count : CHUNK_SIZE)) - 1;
 }
 
+/* Bit i is set if byte i is not zero, for the first `count` bytes and at most 64. */
+static inline uint64_t chunk_nonzero_bits(const uint8_t *at, size_t count, const uint8_t *end)
+{
+    uint64_t bits = 0;
+    for (size_t first = 0; first < count && first < 64; first += CHUNK_SIZE) {
+        const uint32_t part = chunk_bits(chunk_load(at + first, end) != 0);
+        bits |= (uint64_t)(part & chunk_first(count - first)) << first;
+    }
+    return bits;
+}
+
 /* The bits of bytes 0, 2, ..., 14, moved together. */
 static inline uint32_t chunk_even_bits(uint32_t bits)
 {

@@ -1,6 +1,7 @@
 /* What the core borrows from the program around it: threads, and a way to be stopped.
  *
- * A NULL host is valid everywhere: work then runs on the calling thread and is never cancelled. */
+ * A NULL host is valid everywhere: work then runs on the calling thread and is never cancelled.
+ * A host may also leave out `parallel_for` or `progress`. */
 #ifndef CORE_BASE_HOST_H
 #define CORE_BASE_HOST_H
 
@@ -41,7 +42,7 @@ static inline bool host_cancelled(const struct host *host)
 static inline void host_parallel_for(const struct host *host, size_t count, host_task *task,
                                      void *argument)
 {
-    if (host && count > 1) {
+    if (host && host->parallel_for && count > 1) {
         host->parallel_for(host->context, count, task, argument);
         return;
     }
@@ -51,7 +52,7 @@ static inline void host_parallel_for(const struct host *host, size_t count, host
 
 static inline void host_report(const struct host *host, enum stage stage, uint64_t left)
 {
-    if (host)
+    if (host && host->progress)
         host->progress(host->context, stage, left);
 }
 

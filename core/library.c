@@ -1,0 +1,170 @@
+/* dominod.h on top of answer.h. */
+#include "core/dominod.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/answer.h"
+#include "core/base/chunk.h"
+#include "core/write/grid.h"
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+struct dominod_solver {
+    struct arena arena;
+    enum isa isa;
+    bool (*cancelled)(void *context);
+    void *context;
+    bool stopped; /* the core counts on a cancellation to last, and a caller's function may not */
+    const struct result *result; /* or NULL */
+    struct fault fault;
+};
+
+struct dominod_solver *dominod_open(size_t memory_limit)
+{
+    if (memory_limit == 0) {
+        errno = EINVAL;
+        return NULL;
+    }
+    struct dominod_solver *const solver = calloc(1, sizeof *solver);
+    if (!solver || !arena_open(&solver->arena, memory_limit, NULL)) {
+        free(solver);
+        return NULL;
+    }
+    solver->isa = isa_best();
+    return solver;
+}
+
+void dominod_close(struct dominod_solver *solver)
+{
+    if (solver)
+        arena_close(&solver->arena);
+    free(solver);
+}
+
+void dominod_set_cancel(struct dominod_solver *solver, bool (*cancelled)(void *context),
+                        void *context)
+{
+    solver->cancelled = cancelled;
+    solver->context = context;
+}
+
+static bool is_stopped(void *context)
+{
+    struct dominod_solver *const solver = context;
+    solver->stopped = solver->stopped || solver->cancelled(solver->context);
+    return solver->stopped;
+}
+
+static enum status take_mask(struct board *board, const uint8_t *mask, const struct host *host,
+                             struct arena *arena)
+{
+    uint64_t *words = arena_alloc(arena, board->rows * board->stride, sizeof *words);
+    if (!words)
+        return STATUS_NO_MEMORY;
+    board->free = words;
+    const uint8_t *const end = mask + board_cells(board);
+    for (const uint8_t *polled = mask; mask < end; mask += board->columns) {
+        if (mask - polled >= 1 << 20) {
+            if (host_cancelled(host))
+                return STATUS_CANCELLED;
+            polled = mask;
+        }
+        for (size_t column = 0; column < board->columns; column += 64)
+            *words++ = chunk_nonzero_bits(mask + column, board->columns - column, end);
+    }
+    return STATUS_OK;
+}
+
+static enum status answer_mask(struct dominod_solver *solver, const uint8_t *mask, size_t rows,
+                               size_t columns, enum dominod_goal goal)
+{
+    static const enum goal goals[] = {
+        [DOMINOD_DECIDE] = GOAL_DECIDE,
+        [DOMINOD_MAXIMUM] = GOAL_MAXIMUM,
+    };
+    if (rows < 1 || rows > BOARD_MAX_SIDE || columns < 1 || columns > BOARD_MAX_SIDE)
+        return fault_set(&solver->fault, STATUS_BAD_INPUT, 0,
+                         "the board is %zu by %zu, but a side has 1 to %d cells", rows, columns,
+                         BOARD_MAX_SIDE);
+    if (!mask || (size_t)goal >= LENGTH(goals))
+        return fault_set(&solver->fault, STATUS_BAD_INPUT, 0, "%s",
+                         mask ? "there is no such goal" : "the mask is NULL");
+
+    const struct host polling = {.context = solver, .cancelled = is_stopped};
+    const struct host *const host = solver->cancelled ? &polling : NULL;
+    struct board board = {.rows = (uint32_t)rows, .columns = (uint32_t)columns, .read_as = ""};
+    board.stride = bitmap_stride(board.columns);
+    const enum status status = take_mask(&board, mask, host, &solver->arena);
+    if (status != STATUS_OK)
+        return status;
+    const struct solve_options options = {goals[goal], solver->isa};
+    return answer_board(&board, &options, host, &solver->arena, &solver->result, &solver->fault);
+}
+
+enum dominod_status dominod_solve(struct dominod_solver *solver, const uint8_t *mask, size_t rows,
+                                  size_t columns, enum dominod_goal goal)
+{
+    arena_rewind(&solver->arena, 0);
+    solver->result = NULL;
+    solver->stopped = false;
+    solver->fault.reason[0] = '\0';
+    const enum status status = answer_mask(solver, mask, rows, columns, goal);
+    switch (status) {
+    case STATUS_OK:
+        return DOMINOD_OK;
+    case STATUS_BAD_INPUT:
+        return DOMINOD_BAD_ARGUMENT;
+    case STATUS_NO_MEMORY:
+        fault_set(&solver->fault, status, 0, "the board needs more memory than the solver can get");
+        return DOMINOD_NO_MEMORY;
+    case STATUS_CANCELLED:
+        fault_set(&solver->fault, status, 0, "the work was cancelled");
+        return DOMINOD_CANCELLED;
+    default:
+        return DOMINOD_FAILED_CHECK;
+    }
+}
+
+const char *dominod_error(const struct dominod_solver *solver)
+{
+    return solver->fault.reason;
+}
+
+bool dominod_tileable(const struct dominod_solver *solver)
+{
+    return solver->result && result_solution(solver->result)->proof.tileable;
+}
+
+int64_t dominod_number(const struct dominod_solver *solver, enum dominod_number number)
+{
+    static const enum field fields[] = {
+        [DOMINOD_CELLS] = FIELD_CELLS,
+        [DOMINOD_DOMINOES] = FIELD_DOMINOES,
+    };
+    if (!solver->result || (size_t)number >= LENGTH(fields))
+        return -1;
+    const struct field_value value = field_of(result_solution(solver->result), fields[number]);
+    return value.present ? (int64_t)value.number : -1;
+}
+
+bool dominod_grid(const struct dominod_solver *solver, enum dominod_grid grid, char *symbols)
+{
+    static const enum field fields[] = {
+        [DOMINOD_TILING] = FIELD_TILING,
+        [DOMINOD_OBSTACLE] = FIELD_OBSTACLE,
+    };
+    if (!solver->result || (size_t)grid >= LENGTH(fields))
+        return false;
+    const struct solution *const solution = result_solution(solver->result);
+    if (!field_of(solution, fields[grid]).present)
+        return false;
+    const struct grid cells = {fields[grid], &solution->board, &solution->proof};
+    for (size_t row = 0; row < solution->board.rows; row++) {
+        for (size_t word = 0; word < solution->board.stride; word++) {
+            char spelled[64];
+            symbols = mempcpy(symbols, spelled, grid_spell(&cells, row, word, spelled));
+        }
+    }
+    return true;
+}
