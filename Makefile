@@ -70,10 +70,13 @@ KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o
 SOURCES := $(filter-out $(KERNEL_SOURCES),$(sort $(shell find config core daemon -name '*.c')))
 OBJECTS := $(filter-out %/main.o,$(SOURCES:%.c=$(BUILD)/%.o)) $(KERNEL_OBJECTS)
 
-$(BUILD)/dominod: $(BUILD)/daemon/main.o $(BUILD)/libdominod.a
+# All but main(), for the program, the tests and the benchmarks. It is not installed.
+INTERNAL := $(BUILD)/libinternal.a
+
+$(BUILD)/dominod: $(BUILD)/daemon/main.o $(INTERNAL)
 	$(BRIEF)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-$(BUILD)/libdominod.a: $(OBJECTS)
+$(INTERNAL): $(OBJECTS)
 
 $(BUILD)/%.a:
 	@$(RM) $@
@@ -110,7 +113,7 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
 
-$(TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libdominod.a
+$(TESTS): %: %.o $(BUILD)/libsupport.a $(INTERNAL)
 	$(BRIEF)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
 
 # One target per program, so that `make -j -O test` runs several at once.

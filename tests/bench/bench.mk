@@ -22,5 +22,5 @@ $(BUILD)/tests/bench/solver: $(BUILD)/tests/bench/peers.o
 $(BUILD)/tests/bench/solver: LDLIBS += -lbtf -ligraph
 
 $(addprefix $(BUILD)/tests/bench/,solver command): %: %.o $(BUILD)/tests/bench/measure.o \
-		$(BUILD)/libsupport.a $(BUILD)/libdominod.a
+		$(BUILD)/libsupport.a $(INTERNAL)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS)

@@ -10,5 +10,5 @@ bench-daemon: $(BUILD)/tests/bench/daemon $(BUILD)/dominod
 	$< $(abspath $(BUILD)/dominod $(BENCH_TMPFS) $(BENCH_DISK))
 
 $(BUILD)/tests/bench/daemon: $(addprefix $(BUILD)/tests/bench/,daemon.o floor.o measure.o) \
-		$(BUILD)/libsupport.a $(BUILD)/libdominod.a
+		$(BUILD)/libsupport.a $(INTERNAL)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)

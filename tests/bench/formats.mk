@@ -6,5 +6,5 @@ bench-formats: $(BUILD)/tests/bench/formats
 	$<
 
 $(BUILD)/tests/bench/formats: $(BUILD)/tests/bench/formats.o $(BUILD)/tests/bench/measure.o \
-		$(BUILD)/libsupport.a $(BUILD)/libdominod.a
+		$(BUILD)/libsupport.a $(INTERNAL)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)

@@ -24,5 +24,5 @@ $(FUZZ_GOALS): fuzz-%: fuzzers
 		$(or $(FUZZ_SEEDS_$*),tests/boards)
 
 $(addprefix $(BUILD)/fuzz_,$(FUZZ_NAMES)): $(BUILD)/%: $(BUILD)/tests/fuzz/%.o $(BUILD)/libsupport.a \
-		$(BUILD)/libdominod.a
+		$(INTERNAL)
 	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
