@@ -85,9 +85,7 @@ static bool changed_since_probe(const struct attempt *attempt, const struct stat
     struct stat now;
     if (fstatat(attempt->spool->fd[SPOOL_WORK], path.text, &now, AT_SYMLINK_NOFOLLOW) != 0)
         return errno != ENOENT;
-    return !same_file(&now, probed) || now.st_size != probed->st_size ||
-           now.st_mode != probed->st_mode ||
-           timespec_ns(now.st_mtim) != timespec_ns(probed->st_mtim);
+    return !file_unchanged(probed, &now);
 }
 
 static void start_sync(struct attempt *attempt)

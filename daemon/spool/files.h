@@ -34,6 +34,15 @@ static inline bool same_file(const struct stat *one, const struct stat *other)
     return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
 }
 
+/* Whether what was read since `before` is still the file's content. The ctime would not do: a
+ * rename changes it. */
+static inline bool file_unchanged(const struct stat *before, const struct stat *now)
+{
+    return same_file(before, now) && before->st_size == now->st_size &&
+           before->st_mode == now->st_mode && before->st_mtim.tv_sec == now->st_mtim.tv_sec &&
+           before->st_mtim.tv_nsec == now->st_mtim.tv_nsec;
+}
+
 /* A rename that fails with EEXIST where it would replace a file. */
 int file_move(int from_folder, const char *from, int to_folder, const char *to);
 
