@@ -1,9 +1,9 @@
-# make             builds build/dominod; V=1 shows the commands
+# make             builds build/dominod and build/libdominod.so.*; V=1 shows the commands
 # make test        runs the tests
 # make demo        starts the daemon, drops the example boards, shows the verdicts and stops
 # make run         keeps a daemon running on ./spool
 # make install     installs under PREFIX and DESTDIR; `make uninstall` undoes it
-# make deb         leaves a Debian package in build/
+# make deb         leaves the Debian packages in build/
 # make lint        checks all code, or only FILES='a.c b.sh'
 # make bench, make soak and make fuzz are in tests/*/*.mk.
 #
@@ -20,7 +20,12 @@ BRIEF = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo '  $@';)
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/dominod
+VERSION := $(shell sed -n 's/.*DOMINOD_VERSION "\(.*\)"/\1/p' config/version.h)
+# The number goes up when a program that was linked against the library could stop working.
+SONAME := libdominod.so.0
+SHARED := libdominod.so.$(VERSION)
+
+all: $(BUILD)/dominod $(BUILD)/$(SHARED)
 
 # ---- Debian packages
 # A goal with a list PACKAGES_<goal> first installs what is missing of it and of BUILD_PACKAGES.
@@ -82,17 +87,34 @@ $(BUILD)/%.a:
 	@$(RM) $@
 	$(BRIEF)$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | packages
+$(BUILD)/%.o: %.c Makefile | packages
 	@mkdir -p $(@D)
 	$(BRIEF)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 # The kernel relies on inlining, so it is optimised unless CFLAGS names a level of its own.
 define KERNEL_RULE
-$$(BUILD)/%.$(1).o: %.c | packages
+$$(BUILD)/%.$(1).o: %.c Makefile | packages
 	@mkdir -p $$(@D)
 	$$(BRIEF)$$(CC) $$(ALL_CPPFLAGS) -O2 $$(ALL_CFLAGS) $$(ISA_FLAGS_$(1)) -DKERNEL_ISA=$(1) -MMD -MP -c -o $$@ $$<
 endef
 $(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
+
+# ---- The library
+# It shares the program's objects. Hidden names keep their calls as direct as without -fPIC, and a
+# section for each function lets the linker drop whatever library.c does not reach.
+
+$(BUILD)/core/%.o: ALL_CFLAGS += -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections
+$(BUILD)/core/library.o: ALL_CFLAGS += -fvisibility=default
+
+$(BUILD)/$(SHARED): $(BUILD)/core/library.o $(INTERNAL)
+	$(BRIEF)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -o $@ $^ \
+		-Wl,-soname,$(SONAME),--gc-sections,--as-needed $(LDLIBS)
+
+# ---- Other goals
+
+# For scripts: `make print-NAME` shows a variable.
+print-%:
+	@echo '$($*)'
 
 clean:
 	$(RM) -r $(BUILD)
@@ -157,6 +179,8 @@ $(TIDY): tidy/%: | packages
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 DOCDIR ?= $(DATADIR)/doc/dominod
 UNITDIR ?= $(PREFIX)/lib/systemd/system
@@ -166,6 +190,8 @@ SYSCONFDIR ?= $(if $(filter /usr /usr/local,$(PREFIX:%/=%)),,$(PREFIX))/etc
 # Pairs of SOURCE:TARGET, which `install` and `uninstall` both walk.
 INSTALLED = \
 	$(BUILD)/dominod:$(BINDIR)/dominod \
+	$(BUILD)/$(SHARED):$(LIBDIR)/$(SHARED) \
+	core/dominod.h:$(INCLUDEDIR)/dominod.h \
 	config/completion.bash:$(DATADIR)/bash-completion/completions/dominod \
 	docs/man/dominod.1:$(DATADIR)/man/man1/dominod.1 \
 	docs/man/dominod.ini.5:$(DATADIR)/man/man5/dominod.ini.5 \
@@ -176,23 +202,31 @@ DOCUMENTS = README.md CHANGELOG.md $(shell find docs -type f -not -path 'docs/ma
 UNIT = $(DESTDIR)$(UNITDIR)/dominod.service
 INI_FOLDER = $(DESTDIR)$(SYSCONFDIR)/dominod
 INI = $(INI_FOLDER)/dominod.ini
-PRINT_UNIT = sed 's|@BINDIR@|$(BINDIR)|g; s|@SYSCONFDIR@|$(SYSCONFDIR)|g' systemd/dominod.service.in
+PC = $(DESTDIR)$(LIBDIR)/pkgconfig/dominod.pc
+LINKS = "$(DESTDIR)$(LIBDIR)/$(SONAME)" "$(DESTDIR)$(LIBDIR)/libdominod.so"
+FILL_IN = sed $(foreach name,BINDIR LIBDIR INCLUDEDIR SYSCONFDIR VERSION,-e 's|@$(name)@|$($(name))|g')
+# The loader finds a library in /usr/local/lib only through its cache, which is root's to renew.
+RENEW_CACHE = [ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || /sbin/ldconfig
 PRINT_INI = sed -E 's|^[;\#]? *spool *=.*|spool = /var/spool/dominod|' config/dominod.ini
 
 # An ini file that is already there is never replaced, and one that was edited is never removed.
-install: $(BUILD)/dominod
+install: all
 	@set -e; for pair in $(INSTALLED); do \
 		source=$${pair%%:*}; \
 		if [ -x "$$source" ]; then mode=755; else mode=644; fi; \
 		install -vD -m $$mode "$$source" "$(DESTDIR)$${pair#*:}"; \
 	done
-	@umask 022; mkdir -p "$(DESTDIR)$(UNITDIR)" "$(INI_FOLDER)"
-	umask 022; $(PRINT_UNIT) >"$(UNIT)"
+	@umask 022; mkdir -p "$(DESTDIR)$(UNITDIR)" "$(INI_FOLDER)" "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	@set -e; for link in $(LINKS); do ln -vsf $(SHARED) "$$link"; done
+	@$(RENEW_CACHE)
+	umask 022; $(FILL_IN) core/dominod.pc.in >"$(PC)"
+	umask 022; $(FILL_IN) systemd/dominod.service.in >"$(UNIT)"
 	umask 022; [ -e "$(INI)" ] || $(PRINT_INI) >"$(INI)"
 
 uninstall:
 	@set -e; for pair in $(INSTALLED); do $(RM) -v "$(DESTDIR)$${pair#*:}"; done
-	@$(RM) -v "$(UNIT)"
+	@$(RM) -v "$(UNIT)" "$(PC)" $(LINKS)
+	@$(RENEW_CACHE)
 	@if $(PRINT_INI) | cmp -s - "$(INI)"; then $(RM) -v "$(INI)"; fi
 	@for folder in "$(DESTDIR)$(DOCDIR)" "$(INI_FOLDER)"; do \
 		[ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; \
@@ -201,12 +235,12 @@ uninstall:
 # dpkg-buildpackage cleans the tree and writes beside it, so it gets a copy. It also gets Debian's
 # compiler flags and paths, not those of this make. The tests are left to `make test`.
 deb: | packages
-	$(RM) -r $(BUILD)/deb $(BUILD)/dominod_*.deb
+	$(RM) -r $(BUILD)/deb $(BUILD)/*.deb
 	mkdir -p $(BUILD)/deb/dominod
 	cp -a config core daemon debian docs systemd tests Makefile *.md $(BUILD)/deb/dominod
-	cd $(BUILD)/deb/dominod && env -i PATH="$$PATH" DEB_BUILD_OPTIONS=nocheck \
+	cd $(BUILD)/deb/dominod && env -i PATH="$$PATH" DEB_BUILD_OPTIONS='nocheck noautodbgsym' \
 		dpkg-buildpackage --build=binary --no-sign --build-profiles=nocheck
-	cp $(BUILD)/deb/dominod_*.deb $(BUILD)
+	cp $(BUILD)/deb/*.deb $(BUILD)
 
 -include $(wildcard tests/*/*.mk)
 -include $(shell find $(addprefix $(BUILD)/,config core daemon tests) -name '*.d' 2>/dev/null)
