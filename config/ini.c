@@ -1,62 +1,44 @@
 /* The ini file, through inih.
  *
- * inih alone would split a long line in two, join an indented line to the one above, cut a
- * section's name at 49 bytes or at its first "]", pass over a section without keys, and tell no
- * line numbers. So next_line() feeds it whole, trimmed lines and follows the sections itself. */
+ * inih holds 200 bytes of a line, joins an indented line to the one above, and knows nothing of
+ * quotes. It cuts a section's name at 49 bytes or at its first "]", and passes over a section
+ * without keys. So it is left to tell comments from pairs and to find the keys, while sections and
+ * values are taken from the whole line. */
 #include <ctype.h>
 #include <errno.h>
 #include <ini.h>
 #include <libgen.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "config/snapshot.h"
 #include "config/values.h"
 #include "core/base/quote.h"
+#include "core/base/text.h"
 
 enum {
     LINE_SIZE = 2 * PATH_MAX
 };
 
 struct ini_file {
-    FILE *stream;
+    struct bytes rest;    /* the lines still to come */
+    char text[LINE_SIZE]; /* the present one */
+    int line;
     const char *folder;
     struct snapshot *snapshot;
     struct settings_error *error;
     bool failed;
-    int line;
     enum section section;      /* SECTION_COUNT before the first */
     struct override *override; /* if the section is one */
+    struct override **last;    /* where the next one is linked in */
     uint32_t seen;             /* keys that have been set outside overrides */
 };
 
+/* Unlike trim(), this also takes form feeds and vertical tabs, as inih does. */
 static char *trimmed(char *text)
 {
-    char *end = text + strlen(text);
-    while (end > text && isspace((unsigned char)end[-1]))
+    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]);)
         *--end = '\0';
-    while (isspace((unsigned char)*text))
-        text++;
-    return text;
-}
-
-/* A line ends with LF, CRLF or CR. */
-static bool read_line(struct ini_file *file, char *line, size_t size)
-{
-    size_t used = 0;
-    int byte;
-    while ((byte = getc(file->stream)) != EOF && byte != '\n' && byte != '\r') {
-        if (byte == '\0')
-            return settings_fail(file->error, "this is UTF-16 or not text; save it as UTF-8");
-        if (used + 1 == size)
-            return settings_fail(file->error, "the line is longer than %zu bytes", used);
-        line[used++] = (char)byte;
-    }
-    if (byte == '\r' && (byte = getc(file->stream)) != '\n')
-        ungetc(byte, file->stream);
-    line[used] = '\0';
-    return !ferror(file->stream) || settings_fail(file->error, "%s", strerror(errno));
+    return text + strspn(text, " \t\f\v");
 }
 
 static bool open_override(struct ini_file *file, const char *glob)
@@ -64,14 +46,11 @@ static bool open_override(struct ini_file *file, const char *glob)
     if (*glob == '\0' || strchr(glob, '/'))
         return settings_fail(file->error, "[boards:GLOB] needs a pattern for a file's name, "
                                           "without folders, as in [boards:*.txt]");
-    file->override = calloc(1, sizeof *file->override + strlen(glob) + 1);
+    file->override = *file->last = calloc(1, sizeof *file->override + strlen(glob) + 1);
     if (!file->override)
         return settings_fail(file->error, "%s", strerror(errno));
-    memcpy(file->override->glob, glob, strlen(glob) + 1);
-    struct override **last = &file->snapshot->overrides;
-    while (*last)
-        last = &(*last)->next;
-    *last = file->override;
+    stpcpy(file->override->glob, glob);
+    file->last = &file->override->next;
     return true;
 }
 
@@ -95,7 +74,8 @@ static bool open_section(struct ini_file *file, char *header)
 
     file->override = NULL;
     file->section = 0;
-    while (file->section < SECTION_COUNT && strcasecmp(name, section_names[file->section]) != 0)
+    while (file->section < SECTION_COUNT &&
+           !is_word(string_bytes(name), section_names[file->section]))
         file->section++;
     if (file->section == SECTION_COUNT) {
         char shown[EXCERPT_SIZE];
@@ -112,22 +92,32 @@ static bool open_section(struct ini_file *file, char *header)
     return !glob || open_override(file, trimmed(glob));
 }
 
-static char *next_line(char *line, int size, void *context)
+/* A section's line is followed here, and becomes a comment for inih. */
+static bool take_text(struct ini_file *file, struct bytes line)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (memchr(line.data, '\0', line.size))
+        return settings_fail(file->error, "this is UTF-16 or not text; save it as UTF-8");
+    if (line.size >= LINE_SIZE)
+        return settings_fail(file->error, "the line is longer than %d bytes", LINE_SIZE - 1);
+    line = without_byte_order_mark(line);
+    *(char *)mempcpy(file->text, line.data, line.size) = '\0';
+    char *const start = trimmed(file->text);
+    if (*start != '[')
+        return true;
+    *start = ';';
+    return open_section(file, start);
+}
+
+static char *next_line(char *text, int size, void *context)
+{
     struct ini_file *const file = context;
-    if (file->failed || feof(file->stream))
+    struct bytes line;
+    if (file->failed || !take_line(&file->rest, &line))
         return NULL;
     file->line++;
-    file->failed = !read_line(file, line, (size_t)size);
-    if (file->failed)
-        return NULL;
-    char *const text = trimmed(line + (strncmp(line, byte_order_mark, 3) == 0 ? 3 : 0));
-    if (*text == '[') {
-        file->failed = !open_section(file, text);
-        *text = '\0';
-    }
-    return memmove(line, text, strlen(text) + 1);
+    file->failed = !take_text(file, line);
+    snprintf(text, (size_t)size, "%s", trimmed(file->text));
+    return file->failed ? NULL : text;
 }
 
 static uint32_t keys_seen(const struct ini_file *file)
@@ -141,7 +131,7 @@ static uint32_t keys_seen(const struct ini_file *file)
     return seen;
 }
 
-static bool set_key(struct ini_file *file, const char *name, const char *value)
+static bool set_key(struct ini_file *file, const char *name)
 {
     const struct key *const key = key_expected(name, file->error);
     if (!key)
@@ -152,9 +142,7 @@ static bool set_key(struct ini_file *file, const char *name, const char *value)
     if (keys_seen(file) & key_bit(key))
         return settings_fail(file->error, "%s is set twice", key->name);
 
-    char line[LINE_SIZE];
-    snprintf(line, sizeof line, "%s", value);
-    const char *const text = value_unwrap(key, line);
+    const char *const text = value_unwrap(key, trimmed(strpbrk(file->text, "=:") + 1));
     if (file->override) {
         file->override->keys |= key_bit(key);
         return value_parse(key, text, &file->override->options, file->error);
@@ -165,9 +153,9 @@ static bool set_key(struct ini_file *file, const char *name, const char *value)
 
 static int on_pair(void *context, const char *section, const char *name, const char *value)
 {
-    (void)section;
+    (void)section, (void)value;
     struct ini_file *const file = context;
-    file->failed = !set_key(file, name, value);
+    file->failed = !set_key(file, name);
     return !file->failed;
 }
 
@@ -178,22 +166,25 @@ bool snapshot_read_ini(struct snapshot *snapshot, const char *path, struct setti
     FILE *const stream = fopen(path, "re");
     if (!stream)
         return settings_fail(error, "%s: %s", shown, strerror(errno));
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    struct ini_file file = {.stream = stream,
-                            .folder = dirname(folder),
+    /* All of it, or up to a NUL, which take_text() refuses. */
+    char *content = NULL;
+    const ssize_t size = getdelim(&content, &(size_t){0}, '\0', stream);
+    const int failure = ferror(stream) || (size < 0 && !feof(stream)) ? errno : 0;
+    (void)fclose(stream);
+    struct ini_file file = {.rest = {(uint8_t *)content, size > 0 ? (size_t)size : 0},
+                            .folder = dirname(strdupa(path)),
                             .snapshot = snapshot,
                             .error = error,
+                            .last = &snapshot->overrides,
                             .section = SECTION_COUNT};
-
     ini_max_line = LINE_SIZE;
-    ini_stop_on_first_error = true;
-    ini_allow_inline_comments = false; /* value_unwrap() knows about quotes */
-    if (ini_parse_stream(next_line, &file, on_pair, &file) != 0 && !file.failed)
-        file.failed = !settings_fail(error, "expected \"key = value\", a [section] or a comment");
-    const bool unreadable = ferror(stream);
-    (void)fclose(stream);
-    if (unreadable)
-        return settings_fail(error, "%s: %s", shown, error->message);
+    const int first_bad = ini_parse_stream(next_line, &file, on_pair, &file);
+    free(content);
+    if (failure)
+        return settings_fail(error, "%s: %s", shown, strerror(failure));
+    /* inih goes on after a line that it cannot split. */
+    if (first_bad && (first_bad < file.line || !file.failed))
+        return settings_fail(error, "%s:%d: expected \"key = value\", a [section] or a comment",
+                             shown, first_bad);
     return !file.failed || settings_fail(error, "%s:%d: %s", shown, file.line, error->message);
 }
