@@ -1,7 +1,7 @@
 #include "daemon/cli/runner.h"
 
-#include <errno.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "daemon/job/input.h"
@@ -16,121 +16,119 @@ const char *last_component(const char *path)
 static int print_verdict(void *context, struct bytes bytes)
 {
     struct runner *const runner = context;
-    runner->printout->is_text = runner->job.options.output == OUTPUT_TEXT;
-    return printout_write(runner->printout, bytes);
+    runner->printout.is_text = runner->job.options.output == OUTPUT_TEXT;
+    return printout_write(&runner->printout, bytes,
+                          runner->session->order.turn.number == runner->file);
 }
 
-static void answer_in_outbox(struct runner *runner, struct worker *worker, const char *path)
+static void answer_in_outbox(struct job *job, struct worker *worker, const struct outbox *outbox)
 {
-    struct job *const job = &runner->job;
-    struct draft draft =
-        draft_begin(&runner->session->outbox, job->settings->durability == DURABILITY_FULL);
-    job->name = last_component(path);
+    struct draft draft = draft_begin(outbox, job->settings->durability == DURABILITY_FULL);
     job->output = draft_output(&draft);
     const enum job_outcome outcome = job_run(job, worker);
-    if (outcome == JOB_ANSWERED || outcome == JOB_REFUSED) {
-        int error = draft_sync(&draft);
-        if (error == 0)
-            error = draft_publish(&draft, job->name);
-        if (error == 0)
+    int error = 0;
+    if (outcome == JOB_ANSWERED || outcome == JOB_REFUSED)
+        if ((error = draft_sync(&draft)) == 0 && (error = draft_publish(&draft, job->name)) == 0)
             return;
-        job->result.outcome = JOB_OUTPUT_FAILED;
-        job->result.error = error;
-    }
+    if (error != 0)
+        job->result = (struct job_result){.outcome = JOB_OUTPUT_FAILED, .error = error};
     draft_discard(&draft);
 }
 
-static void answer(struct runner *runner, struct worker *worker, const char *path)
+static void answer(struct job *job, struct worker *worker, struct session *session,
+                   const char *path)
 {
-    struct job *const job = &runner->job;
-    if (runner->session->stopping) {
-        job->result = (struct job_result){.outcome = JOB_CANCELLED};
-        return;
-    }
+    const bool to_outbox = session->invocation->to_outbox;
+    job->name = to_outbox ? last_component(path) : operand_name(path);
     job->fd = operand_open(path);
-    if (job->fd < 0) {
-        job->result = (struct job_result){.outcome = JOB_INPUT_FAILED, .error = errno};
-        return;
-    }
-    if (runner->session->invocation->to_outbox) {
-        answer_in_outbox(runner, worker, path);
-    } else {
-        job->name = operand_name(path);
+    if (to_outbox && job->fd >= 0)
+        answer_in_outbox(job, worker, &session->outbox);
+    else
         job_run(job, worker);
-    }
-    close(job->fd);
+    if (job->fd >= 0)
+        close(job->fd);
 }
+
+/* What is kept of a file until its turn. */
+struct answered_file {
+    struct printout printout;
+    struct job_result result;
+    bool wants_pictures;
+};
 
 /* Says in `fault` what there is to say about the file, if anything. */
-static enum exit_status judge(struct session *session, const struct job *job, struct fault *fault)
+static enum exit_status judge(struct session *session, const struct answered_file *file,
+                              struct fault *fault)
 {
-    const struct job_result *const result = &job->result;
+    const struct job_result *const result = &file->result;
     const bool to_outbox = session->invocation->to_outbox;
-    switch (result->outcome) {
-    case JOB_ANSWERED:
-        if (job->options.picture != PICTURE_NONE && !to_outbox &&
-            !atomic_exchange(&session->told_of_pictures, true))
+    if (result->outcome == JOB_ANSWERED) {
+        if (file->wants_pictures && !to_outbox && !session->told_of_pictures)
             fault_set(fault, STATUS_OK, 0, "note: pictures are drawn only with --outbox DIR");
+        session->told_of_pictures |= file->wants_pictures;
         return EXIT_DONE;
-    case JOB_REFUSED:
-        *fault = result->fault;
-        return EXIT_REFUSED;
-    case JOB_CHANGED:
-        fault_set(fault, STATUS_OK, 0, "the file changed while it was read");
-        return EXIT_REFUSED;
-    case JOB_INPUT_FAILED:
-        fault_set(fault, STATUS_OK, 0, "%s", strerror(result->error));
-        return is_fault_of_file(result->error) ? EXIT_REFUSED : EXIT_SYSTEM;
-    case JOB_OUTPUT_FAILED:
-        if (session->terminal.error == 0) /* that is reported once, at the end */
-            fault_set(fault, STATUS_OK, 0, "cannot write its verdict to %s: %s",
-                      to_outbox ? "the outbox" : "a temporary file in TMPDIR",
-                      strerror(result->error));
-        return EXIT_SYSTEM;
-    case JOB_CANCELLED:
-        break;
     }
-    return EXIT_SYSTEM;
+    if (result->outcome == JOB_OUTPUT_FAILED && session->terminal.error == 0) /* told at the end */
+        fault_set(fault, STATUS_OK, 0, "cannot write its verdict to %s: %s",
+                  to_outbox ? "the outbox" : "a temporary file in TMPDIR", strerror(result->error));
+    if (result->outcome == JOB_OUTPUT_FAILED || result->outcome == JOB_CANCELLED)
+        return EXIT_SYSTEM;
+    *fault = result->fault;
+    return result->error == 0 || is_fault_of_file(result->error) ? EXIT_REFUSED : EXIT_SYSTEM;
 }
 
-static void run(struct pool_task *task, struct worker *worker)
+static void report_file(void *context, const struct order_part *part)
+{
+    struct session *const session = context;
+    const struct answered_file *const file = part->record;
+    struct printout printout = file->printout;
+    printout.held = part->output;
+    printout_finish(&printout, file->result.outcome == JOB_ANSWERED);
+
+    struct fault fault = {0};
+    const enum exit_status status = judge(session, file, &fault);
+    session->status = MAX(session->status, status);
+    char text[COMPLAINT_SIZE];
+    const char *const name = operand_name(session->files[part->number]);
+    if (*fault.reason)
+        terminal_complain(&session->terminal, blame(text, name, fault.line, fault.reason));
+    if (part->number + 1 == session->file_count)
+        sem_post(&session->finished);
+}
+
+static void answer_files(struct pool_task *task, struct worker *worker)
 {
     struct runner *const runner = (struct runner *)task;
     struct session *const session = runner->session;
-    const struct job_result *const result = &runner->job.result;
-    for (struct printout *printout; (printout = sequence_take(&session->sequence, task));) {
-        const char *const path = session->files[printout->index];
-        runner->printout = printout;
-        runner->file = printout->index;
-        answer(runner, worker, path);
+    struct job *const job = &runner->job;
+    for (size_t number; (number = session->next_file++) < session->file_count;) {
+        runner->printout = printout_begin(&session->terminal, runner->buffer);
+        runner->file = number;
+        if (session->stopping)
+            job->result = (struct job_result){.outcome = JOB_CANCELLED};
+        else
+            answer(job, worker, session, session->files[number]);
         runner->file = NO_FILE;
-
-        struct fault fault;
-        fault.reason[0] = '\0';
-        const enum exit_status status = judge(session, &runner->job, &fault);
-        runner->status = status > runner->status ? status : runner->status;
         for (enum job_phase phase = 0; phase < PHASE_COUNT; phase++)
-            runner->phase_ns[phase] += result->phase_ns[phase];
+            runner->phase_ns[phase] += job->result.phase_ns[phase];
 
-        char text[COMPLAINT_SIZE];
-        const char *const message =
-            *fault.reason ? blame(text, operand_name(path), fault.line, fault.reason) : NULL;
-        if (sequence_finish(printout, result->outcome == JOB_ANSWERED, message))
-            sem_post(&session->finished);
+        const struct answered_file file = {runner->printout, job->result,
+                                           job->options.picture != PICTURE_NONE};
+        const struct order_part part = {number, file.printout.held, &file, sizeof file};
+        order_finish(&session->order, worker, &part, report_file, session);
     }
 }
 
 void runner_open(struct runner *runner, struct session *session)
 {
     const struct invocation *const invocation = session->invocation;
-    *runner = (struct runner){
-        .task = {.run = run},
-        .session = session,
-        .file = NO_FILE,
-        .job = {.settings = invocation->settings,
-                .isa = invocation->isa,
-                .output = {.context = runner, .write_verdict = print_verdict, .may_stall = true},
-                .name_in_text = session->file_count > 1 && !invocation->to_outbox,
-                .timed = invocation->timings},
-    };
+    runner->task.run = answer_files;
+    runner->session = session;
+    runner->file = NO_FILE;
+    runner->job = (struct job){
+        .settings = invocation->settings,
+        .isa = invocation->isa,
+        .output = {.context = runner, .write_verdict = print_verdict, .may_stall = true},
+        .name_in_text = session->file_count > 1 && !invocation->to_outbox,
+        .timed = invocation->timings};
 }

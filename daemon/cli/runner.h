@@ -4,11 +4,11 @@
 #define DAEMON_CLI_RUNNER_H
 
 #include <semaphore.h>
-#include <stdalign.h>
 
 #include "daemon/cli/commands.h"
-#include "daemon/cli/sequence.h"
+#include "daemon/cli/printout.h"
 #include "daemon/job/job.h"
+#include "daemon/job/order.h"
 #include "daemon/spool/outbox.h"
 
 /* What the runners share. */
@@ -18,27 +18,29 @@ struct session {
     size_t file_count;
     struct outbox outbox; /* if the invocation says so */
     struct terminal terminal;
-    struct sequence sequence;
+    atomic_size_t next_file;
+    struct order order;
     atomic_bool stopping; /* files that are left are passed over */
-    atomic_bool told_of_pictures;
     sem_t finished;
+
+    /* Guarded by the order's turn. */
+    bool told_of_pictures;
+    enum exit_status status;
 };
 
 #define NO_FILE SIZE_MAX
 
 struct runner {
-    alignas(64) struct pool_task task;
+    struct pool_task task;
     struct session *session;
-    struct printout *printout;
+    struct printout printout;
     atomic_size_t file; /* the one at hand, or NO_FILE */
     struct job job;
-
-    /* Of all its files. */
-    enum exit_status status;
-    uint64_t phase_ns[PHASE_COUNT];
+    uint64_t phase_ns[PHASE_COUNT]; /* of all its files */
+    uint8_t buffer[PRINTOUT_BUFFER_SIZE];
 };
 
-/* Then submit its task. */
+/* `runner` is zeroed. Then submit its task. */
 void runner_open(struct runner *runner, struct session *session);
 
 /* What the outbox calls the file. */

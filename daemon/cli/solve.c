@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "core/base/quote.h"
 #include "daemon/cli/runner.h"
@@ -13,6 +14,7 @@
 enum {
     TICK_MS = 100,
     QUIET_MS = 1000, /* of work, before progress is shown */
+    ROOM_FOR_EARLY_FILES = 64 << 20,
 };
 
 static atomic_int caught_signal;
@@ -97,7 +99,7 @@ static bool finishes_within_tick(struct session *session)
 static void watch(struct session *session, struct runner *runners, size_t runner_count)
 {
     uint64_t worked_ms = 0;
-    size_t first = 0;
+    uint64_t first = 0;
     char line[COMPLAINT_SIZE] = "";
     while (!finishes_within_tick(session)) {
         if (caught_signal || session->terminal.error) {
@@ -105,13 +107,14 @@ static void watch(struct session *session, struct runner *runners, size_t runner
             for (size_t i = 0; i < runner_count; i++)
                 job_cancel(&runners[i].job);
         }
-        /* Between small files no job may be running just now. */
+        /* With 100,000 files of 10 µs each, a tick may fall between two of them. */
         const bool working =
             describe_progress(session, runners, runner_count, worked_ms + TICK_MS, line) ||
-            first != session->sequence.first;
-        first = session->sequence.first;
-        worked_ms += working ? TICK_MS : 0;
-        terminal_refresh(&session->terminal, working && worked_ms >= QUIET_MS ? line : NULL);
+            first != session->order.turn.number;
+        first = session->order.turn.number;
+        const bool shown = working && worked_ms + TICK_MS >= QUIET_MS;
+        if (terminal_refresh(&session->terminal, shown ? line : NULL) && working)
+            worked_ms += TICK_MS;
     }
 }
 
@@ -133,7 +136,6 @@ static enum exit_status run_session(struct session *session, struct runner *runn
     if (!pool)
         return complain(EXIT_SYSTEM, "cannot start the workers: %s", strerror(errno));
     terminal_open(&session->terminal);
-    sequence_open(&session->sequence, session->file_count, &session->terminal, pool);
     sem_init(&session->finished, 0, 0);
     for (size_t i = 0; i < count; i++) {
         runner_open(&runners[i], session);
@@ -142,9 +144,7 @@ static enum exit_status run_session(struct session *session, struct runner *runn
     watch(session, runners, count);
     pool_close(pool);
 
-    enum exit_status status = EXIT_DONE;
-    for (size_t i = 0; i < count; i++)
-        status = runners[i].status > status ? runners[i].status : status;
+    enum exit_status status = session->status;
     int error = terminal_close(&session->terminal);
     if (error != 0)
         status = complain(EXIT_SYSTEM, "cannot write to standard output: %s", strerror(error));
@@ -179,23 +179,20 @@ static enum exit_status run_into_outbox(struct session *session, struct runner *
 enum exit_status command_solve(const struct invocation *invocation)
 {
     static const char *const standard_input[] = {"-"};
-    const size_t file_count = invocation->operand_count > 0 ? invocation->operand_count : 1;
-    const size_t workers = invocation->settings->workers;
-    const size_t count = file_count < workers ? file_count : workers;
-    struct session *const session = calloc(1, sizeof *session);
-    struct runner *const runners = aligned_alloc(alignof(struct runner), count * sizeof *runners);
-    enum exit_status status;
-    if (session && runners) {
-        session->invocation = invocation;
-        session->files = invocation->operand_count > 0 ? (const char *const *)invocation->operands
-                                                       : standard_input;
-        session->file_count = file_count;
-        status = invocation->to_outbox ? run_into_outbox(session, runners, count)
-                                       : run_session(session, runners, count);
-    } else {
-        status = complain(EXIT_SYSTEM, "%s", strerror(ENOMEM));
-    }
+    struct session session = {
+        .invocation = invocation,
+        .files = invocation->operand_count > 0 ? (const char *const *)invocation->operands
+                                               : standard_input,
+        .file_count = MAX(invocation->operand_count, 1),
+        .order.room = ROOM_FOR_EARLY_FILES,
+    };
+    const size_t count = MIN(session.file_count, invocation->settings->workers);
+    struct runner *const runners = calloc(count, sizeof *runners);
+    if (!runners)
+        return complain(EXIT_SYSTEM, "%s", strerror(ENOMEM));
+    const enum exit_status status = invocation->to_outbox
+                                        ? run_into_outbox(&session, runners, count)
+                                        : run_session(&session, runners, count);
     free(runners);
-    free(session);
     return status;
 }

@@ -56,6 +56,15 @@ void terminal_print(struct terminal *terminal, struct bytes bytes)
     pthread_mutex_unlock(&terminal->mutex);
 }
 
+void terminal_begin_file(struct terminal *terminal, bool is_text)
+{
+    const bool empty_line = terminal->printed_any && (terminal->printed_text || is_text);
+    const size_t line_ends = (size_t)terminal->mid_line + empty_line; /* a limit may cut a line */
+    terminal_print(terminal, (struct bytes){(const uint8_t *)"\n\n", line_ends});
+    terminal->printed_any = true;
+    terminal->printed_text = is_text;
+}
+
 void terminal_complain(struct terminal *terminal, const char *line)
 {
     pthread_mutex_lock(&terminal->mutex);
@@ -65,10 +74,10 @@ void terminal_complain(struct terminal *terminal, const char *line)
     pthread_mutex_unlock(&terminal->mutex);
 }
 
-void terminal_refresh(struct terminal *terminal, const char *progress)
+bool terminal_refresh(struct terminal *terminal, const char *progress)
 {
     if (pthread_mutex_trylock(&terminal->mutex) != 0)
-        return;
+        return false;
     flush(terminal);
     if (progress && terminal->wants_progress && !(terminal->shares_screen && terminal->mid_line)) {
         fprintf(stderr, ERASE_LINE WRAP_OFF "%s" WRAP_ON, progress);
@@ -77,4 +86,5 @@ void terminal_refresh(struct terminal *terminal, const char *progress)
         erase_progress(terminal);
     }
     pthread_mutex_unlock(&terminal->mutex);
+    return true;
 }

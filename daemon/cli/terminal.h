@@ -14,8 +14,10 @@ struct terminal {
     bool wants_progress; /* standard error is a terminal */
     bool shares_screen;  /* and so is standard output */
     bool progress_shown;
-    bool mid_line;    /* of standard output */
-    atomic_int error; /* the first failure of standard output, after which all is dropped */
+    bool mid_line; /* of standard output */
+    bool printed_any;
+    bool printed_text; /* in the latest file */
+    atomic_int error;  /* the first failure of standard output, after which all is dropped */
 };
 
 void terminal_open(struct terminal *terminal);
@@ -23,12 +25,16 @@ void terminal_open(struct terminal *terminal);
 /* Takes the progress line away, flushes, and returns `error`. */
 int terminal_close(struct terminal *terminal);
 
+/* Sets a file's verdicts apart from those before: text blocks want an empty line. */
+void terminal_begin_file(struct terminal *terminal, bool is_text);
+
 void terminal_print(struct terminal *terminal, struct bytes bytes);
 
 /* A whole line for standard error, after all that has been printed. */
 void terminal_complain(struct terminal *terminal, const char *line);
 
-/* Flushes, and shows `progress` if it is not NULL. It does nothing while a print is stalled. */
-void terminal_refresh(struct terminal *terminal, const char *progress);
+/* Flushes, and shows `progress` if it is not NULL. Returns false, and does nothing, while a print
+ * is stalled. */
+bool terminal_refresh(struct terminal *terminal, const char *progress);
 
 #endif

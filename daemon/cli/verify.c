@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "config/values.h"
 #include "daemon/cli/commands.h"
 #include "daemon/job/input.h"
 
@@ -17,37 +16,21 @@ static enum exit_status reject(const char *path, uint64_t line, const char *reas
     return EXIT_REFUSED;
 }
 
-static enum exit_status reject_at_limit(const char *path, const char *key, uint64_t limit)
-{
-    char value[VALUE_TEXT_SIZE];
-    char reason[FAULT_REASON_SIZE];
-    snprintf(reason, sizeof reason, "the file needs more room than %s = %s allows", key,
-             size_text(limit, value));
-    return reject(path, 0, reason);
-}
-
 static enum exit_status load(const char *path, const char *limit_key, uint64_t limit,
                              struct arena *arena, struct input *input)
 {
-    const int fd = operand_open(path);
-    *input = (struct input){.error = errno};
-    const enum load_outcome outcome =
-        fd >= 0 && input_examine(input, fd) ? input_load(input, limit, NULL, arena) : LOAD_FAILED;
-    if (fd >= 0)
-        close(fd);
-    switch (outcome) {
-    case LOAD_DONE:
+    struct fault fault;
+    enum status status = input_open(input, operand_open(path), NULL, &fault);
+    if (status == STATUS_OK)
+        status = input_load(input, limit_key, limit, NULL, arena, &fault);
+    if (input->fd >= 0)
+        close(input->fd);
+    if (status == STATUS_OK)
         return EXIT_DONE;
-    case LOAD_TOO_LARGE:
-        return reject_at_limit(path, limit_key, limit);
-    case LOAD_NO_MEMORY:
-        return reject_at_limit(path, "memory", arena->reserved);
-    case LOAD_CHANGED:
-        return reject(path, 0, "the file changed while it was read");
-    default:
-        reject(path, 0, strerror(input->error));
-        return is_fault_of_file(input->error) ? EXIT_REFUSED : EXIT_SYSTEM;
-    }
+    if (status == STATUS_NO_MEMORY)
+        fault_past_size(&fault, "the file needs more room", "memory", arena->reserved);
+    reject(path, 0, fault.reason);
+    return input->error == 0 || is_fault_of_file(input->error) ? EXIT_REFUSED : EXIT_SYSTEM;
 }
 
 static enum status verify_all(struct board_reader *reader, struct verifier *verifier,
@@ -86,7 +69,7 @@ static enum exit_status verify_files(const char *board_path, const char *verdict
     if (status == STATUS_OK)
         status = verify_all(&reader, &verifier, arena, &fault);
     if (status == STATUS_NO_MEMORY)
-        return reject_at_limit(board_path, "memory", settings->memory);
+        fault_past_size(&fault, "the file needs more room", "memory", settings->memory);
     if (status != STATUS_OK)
         return reject(status == STATUS_BAD_PROOF ? verdict_path : board_path, fault.line,
                       fault.reason);

@@ -6,18 +6,37 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "config/values.h"
+#include "daemon/spool/files.h"
+
 enum {
     PIECE_SIZE = 2 << 20, /* a huge page, and under a millisecond of copying */
     FIRST_STREAM_PIECE = 64 << 10,
     SETTING_TEXT_SIZE = 256,
 };
 
-bool input_examine(struct input *input, int fd)
+enum status fault_past_size(struct fault *fault, const char *excess, const char *key,
+                            uint64_t limit)
 {
-    *input = (struct input){.fd = fd};
-    if (fstat(fd, &input->status) != 0)
+    char value[VALUE_TEXT_SIZE];
+    return fault_set(fault, STATUS_BAD_INPUT, 0, "%s than %s = %s allows", excess, key,
+                     size_text(limit, value));
+}
+
+static enum status failure(const struct input *input, struct fault *fault)
+{
+    return fault_set(fault, STATUS_BAD_INPUT, 0, "%s",
+                     input->error ? strerror(input->error) : "the file changed while it was read");
+}
+
+enum status input_open(struct input *input, int fd, const struct stat *status, struct fault *fault)
+{
+    *input = (struct input){.fd = fd, .watched = status != NULL};
+    if (status)
+        input->status = *status;
+    else if (fd < 0 || fstat(fd, &input->status) != 0)
         input->error = errno;
-    return input->error == 0;
+    return input->error == 0 ? STATUS_OK : failure(input, fault);
 }
 
 struct copy {
@@ -46,73 +65,72 @@ static void copy_piece(void *argument, size_t index)
     }
 }
 
-static enum load_outcome load_regular(struct input *input, uint64_t limit, const struct host *host,
-                                      struct arena *arena)
+static enum status load_regular(struct input *input, uint64_t limit, const struct host *host,
+                                struct arena *arena)
 {
     const struct stat *const before = &input->status;
     struct copy copy = {.fd = input->fd, .host = host};
     copy.offset = input->watched ? 0 : lseek(input->fd, 0, SEEK_CUR);
     copy.size = copy.offset < before->st_size ? (size_t)(before->st_size - copy.offset) : 0;
     if (copy.size > limit)
-        return LOAD_TOO_LARGE;
+        return STATUS_BAD_INPUT;
     copy.data = arena_alloc(arena, copy.size, 1);
     if (!copy.data)
-        return LOAD_NO_MEMORY;
+        return STATUS_NO_MEMORY;
     host_parallel_for(host, (copy.size + PIECE_SIZE - 1) / PIECE_SIZE, copy_piece, &copy);
     if (host_cancelled(host))
-        return LOAD_CANCELLED;
+        return STATUS_CANCELLED;
 
     struct stat after = *before;
     input->error = input->watched || fstat(input->fd, &after) == 0 ? copy.error : errno;
-    if (input->error != 0)
-        return LOAD_FAILED;
-    if (copy.fell_short || after.st_size != before->st_size ||
-        after.st_mtim.tv_sec != before->st_mtim.tv_sec ||
-        after.st_mtim.tv_nsec != before->st_mtim.tv_nsec)
-        return LOAD_CHANGED;
+    input->changed = copy.fell_short || !file_unchanged(before, &after);
     input->bytes = (struct bytes){copy.data, copy.size};
-    return LOAD_DONE;
+    return input->error != 0 || input->changed ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
 /* Nothing in an arena moves, so the buffer grows in place. */
-static enum load_outcome load_stream(struct input *input, uint64_t limit, const struct host *host,
-                                     struct arena *arena)
+static enum status load_stream(struct input *input, uint64_t limit, const struct host *host,
+                               struct arena *arena)
 {
     uint8_t *const data = arena_alloc(arena, 0, 1);
     const size_t start = arena_mark(arena);
     size_t size = 0;
     for (size_t room = 0; size <= limit;) {
         if (host_cancelled(host))
-            return LOAD_CANCELLED;
+            return STATUS_CANCELLED;
         if (size == room) {
             const size_t piece =
                 MIN(FIRST_STREAM_PIECE * (1 + room / FIRST_STREAM_PIECE / 4), 4 * PIECE_SIZE);
             if (!arena_alloc(arena, piece, 1))
-                return LOAD_NO_MEMORY;
+                return STATUS_NO_MEMORY;
             room += piece;
         }
         const ssize_t got = read(input->fd, data + size, room - size);
         if (got == 0) {
             arena_rewind(arena, start + size);
             input->bytes = (struct bytes){data, size};
-            return LOAD_DONE;
+            return STATUS_OK;
         }
         if (got > 0) {
             size += (size_t)got;
         } else if (errno != EINTR) {
             input->error = errno;
-            return LOAD_FAILED;
+            return STATUS_BAD_INPUT;
         }
     }
-    return LOAD_TOO_LARGE;
+    return STATUS_BAD_INPUT;
 }
 
-enum load_outcome input_load(struct input *input, uint64_t limit, const struct host *host,
-                             struct arena *arena)
+enum status input_load(struct input *input, const char *key, uint64_t limit,
+                       const struct host *host, struct arena *arena, struct fault *fault)
 {
-    input->bytes = (struct bytes){0};
-    return input_is_regular(input) ? load_regular(input, limit, host, arena)
-                                   : load_stream(input, limit, host, arena);
+    const enum status status = input_is_regular(input) ? load_regular(input, limit, host, arena)
+                                                       : load_stream(input, limit, host, arena);
+    if (status != STATUS_BAD_INPUT)
+        return status;
+    return input->error != 0 || input->changed
+               ? failure(input, fault)
+               : fault_past_size(fault, "the file is larger", key, limit);
 }
 
 static bool as_string(struct bytes bytes, char text[SETTING_TEXT_SIZE])

@@ -7,25 +7,20 @@
 #include "config/settings.h"
 #include "core/read/read.h"
 
-enum load_outcome {
-    LOAD_DONE,
-    LOAD_TOO_LARGE,
-    LOAD_NO_MEMORY,
-    LOAD_CANCELLED,
-    LOAD_CHANGED, /* the size or mtime is no longer that of input_examine() */
-    LOAD_FAILED,  /* see `error` */
-};
-
+/* STATUS_BAD_INPUT comes with a fault, and `error` or `changed` tell if the content is not to
+ * blame. */
 struct input {
     int fd;
     struct stat status;
     bool watched; /* by its owner, who also vouches that it stands at offset 0 */
-    int error;
+    int error;    /* an errno value */
+    bool changed; /* since input_open() */
     struct bytes bytes;
 };
 
-/* Returns false, with `error` set, if the system fails. */
-bool input_examine(struct input *input, int fd);
+/* `fd` is borrowed, or is -1 with errno set by the failure to open it. With a `status`, which
+ * spares system calls, the file is `watched`. */
+enum status input_open(struct input *input, int fd, const struct stat *status, struct fault *fault);
 
 /* Only such a file can be loaded twice. */
 static inline bool input_is_regular(const struct input *input)
@@ -33,10 +28,14 @@ static inline bool input_is_regular(const struct input *input)
     return S_ISREG(input->status.st_mode);
 }
 
-/* Copies up to `limit` bytes into `arena`. A mapping would let whoever cuts the file short kill the
- * process, and change bytes that have been checked. */
-enum load_outcome input_load(struct input *input, uint64_t limit, const struct host *host,
-                             struct arena *arena);
+/* Copies the file into `arena`, up to the `limit` of the setting `key`. A mapping would let whoever
+ * cuts the file short kill the process, and change bytes that have been checked. */
+enum status input_load(struct input *input, const char *key, uint64_t limit,
+                       const struct host *host, struct arena *arena, struct fault *fault);
+
+/* The fault "EXCESS than KEY = LIMIT allows". Returns STATUS_BAD_INPUT. */
+enum status fault_past_size(struct fault *fault, const char *excess, const char *key,
+                            uint64_t limit);
 
 /* Applies the file's own lines to `options`, and starts `reader` with the result. */
 enum status input_start_reader(const struct input *input, const struct settings *settings,

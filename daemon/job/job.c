@@ -1,10 +1,14 @@
 #include "daemon/job/job.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "config/values.h"
+#include "core/write/write.h"
 #include "daemon/clock.h"
-#include "daemon/job/run.h"
+#include "daemon/job/batches.h"
+#include "daemon/job/host.h"
+#include "daemon/job/input.h"
 
 static enum status drain_error(void *context, struct bytes bytes)
 {
@@ -14,7 +18,7 @@ static enum status drain_error(void *context, struct bytes bytes)
 }
 
 /* Replaces the verdict with the result's fault. No limit applies to that. */
-static enum job_outcome give_error(struct job *job, uint64_t board)
+static enum job_outcome give_error(struct job *job)
 {
     if (!job->output.restart)
         return JOB_REFUSED;
@@ -25,69 +29,45 @@ static enum job_outcome give_error(struct job *job, uint64_t board)
     struct sink sink = sink_to_drain(buffer, sizeof buffer, SINK_NO_LIMIT, drain_error, job);
     struct verdict_writer writer;
     verdict_writer_open(&writer, &sink, &job->options, job->name, job->name_in_text);
-    (void)write_error(&writer, board, &job->result.fault);
+    (void)write_error(&writer, job->result.board_at_fault, &job->result.fault);
     return sink_flush(&sink) == STATUS_OK ? JOB_REFUSED : JOB_OUTPUT_FAILED;
 }
 
-static enum job_outcome refuse_at_limit(struct job *job, const char *excess, const char *key,
-                                        const char *value)
+static enum job_outcome conclude(struct job *job, const struct input *input, enum status status)
 {
-    fault_set(&job->result.fault, STATUS_BAD_INPUT, 0, "%s than %s = %s allows", excess, key,
-              value);
-    return give_error(job, 0);
-}
-
-static enum job_outcome conclude(const struct run *run, enum status status)
-{
-    struct job *const job = run->job;
     const struct settings *const settings = job->settings;
+    struct fault *const fault = &job->result.fault;
     char value[VALUE_TEXT_SIZE];
     switch (status) {
     case STATUS_OK:
         return JOB_ANSWERED;
-    case STATUS_BAD_PROOF: {
-        const struct fault flaw = job->result.fault;
-        fault_set(&job->result.fault, status, 0,
-                  "a fault in dominod: its answer to board %" PRIu64 " failed its own check: %s",
-                  run->board_at_fault, flaw.reason);
-        return give_error(job, run->board_at_fault);
-    }
-    case STATUS_BAD_INPUT:
-        return give_error(job, run->board_at_fault);
-    case STATUS_NO_MEMORY:
-        return refuse_at_limit(job, "the file needs more room", "memory",
-                               size_text(settings->memory, value));
-    case STATUS_CANCELLED:
-        return job->cancelled ? JOB_CANCELLED
-                              : refuse_at_limit(job, "the file takes longer", "time_limit",
-                                                duration_text(settings->time_limit_ms, value));
-    case STATUS_OUTPUT_LIMIT:
-        return refuse_at_limit(job, "the output is larger", "max_output",
-                               size_text(settings->max_output, value));
     case STATUS_WRITE_FAILED:
+        return JOB_OUTPUT_FAILED;
+    case STATUS_BAD_INPUT:
+        job->result.error = input->error;
+        if (input->error != 0 || input->changed)
+            return input->error != 0 ? JOB_INPUT_FAILED : JOB_CHANGED;
+        break;
+    case STATUS_BAD_PROOF: {
+        const struct fault flaw = *fault;
+        fault_set(fault, status, 0,
+                  "a fault in dominod: its answer to board %" PRIu64 " failed its own check: %s",
+                  job->result.board_at_fault, flaw.reason);
         break;
     }
-    return JOB_OUTPUT_FAILED;
-}
-
-static enum job_outcome conclude_load(const struct run *run, enum load_outcome outcome)
-{
-    struct job *const job = run->job;
-    char value[VALUE_TEXT_SIZE];
-    switch (outcome) {
-    case LOAD_TOO_LARGE:
-        return refuse_at_limit(job, "the file is larger", "max_file",
-                               size_text(job->settings->max_file, value));
-    case LOAD_NO_MEMORY:
-        return conclude(run, STATUS_NO_MEMORY);
-    case LOAD_CANCELLED:
-        return conclude(run, STATUS_CANCELLED);
-    case LOAD_CHANGED:
-        return JOB_CHANGED;
-    default:
-        job->result.error = run->input.error;
-        return JOB_INPUT_FAILED;
+    case STATUS_NO_MEMORY:
+        fault_past_size(fault, "the file needs more room", "memory", settings->memory);
+        break;
+    case STATUS_OUTPUT_LIMIT:
+        fault_past_size(fault, "the output is larger", "max_output", settings->max_output);
+        break;
+    case STATUS_CANCELLED:
+        if (job->cancelled)
+            return JOB_CANCELLED;
+        fault_set(fault, status, 0, "the file takes longer than time_limit = %s allows",
+                  duration_text(settings->time_limit_ms, value));
     }
+    return give_error(job);
 }
 
 static void clear_answers(struct job *job)
@@ -98,82 +78,92 @@ static void clear_answers(struct job *job)
     atomic_store_explicit(&job->progress.phase, PHASE_READ, memory_order_relaxed);
 }
 
-struct attempt {
-    enum load_outcome load;
-    enum status status; /* if the file was loaded */
-};
-
-/* Loads the file unless the run still holds it, and answers it. */
-static struct attempt attempt(struct run *run, struct worker *worker, bool with_helpers)
+static void start_clocks(struct job_limits *limits)
 {
-    struct job *const job = run->job;
-    struct input *const input = &run->input;
-    struct lane lane;
-    lane_open(&lane, run, worker);
-    clear_answers(job);
-    lane_enter_phase(&lane, PHASE_READ);
-
-    /* To read a pipe is to wait for its writer. */
-    if (input_is_regular(input))
-        run_resume(run, 0);
-    const enum load_outcome load = input->bytes.data ? LOAD_DONE
-                                                     : input_load(input, job->settings->max_file,
-                                                                  &lane.host, worker_arena(worker));
-    run->outgrown = worker_arena(worker)->outgrown;
-    if (load != LOAD_DONE)
-        return (struct attempt){.load = load};
-    if (!input_is_regular(input))
-        run_resume(run, 0);
-    job->result.file_size = input->bytes.size;
-
-    const enum status status = input_start_reader(input, job->settings, &lane.host, &job->options,
-                                                  &run->reader, &job->result.fault);
-    return (struct attempt){load,
-                            status == STATUS_OK ? answer_boards(&lane, with_helpers) : status};
+    limits_start_clock(limits);
+    limits->job->progress.started_ns = monotonic_ns();
 }
 
-/* The second attempt has all the memory and holds one board at a time. A job that was alone already
- * keeps its input, which may have come from a pipe. */
-static struct attempt attempt_alone(struct run *run, struct worker *worker, bool was_alone)
+/* Loads the file unless `input` still holds it, and answers it. */
+static enum status attempt(struct job_limits *limits, struct input *input, struct worker *worker,
+                           bool with_helpers)
 {
-    struct job *const job = run->job;
-    (void)run_pause(run);
-    const struct input input = run->input;
-    const uint64_t kept_output = job->output.restart ? 0 : run->verdict_given;
-    *run = (struct run){
-        .job = job, .input = input, .deadline_ns = UINT64_MAX, .verdict_given = kept_output};
-    if (job->output.restart && (job->result.error = job->output.restart(job->output.context)) != 0)
-        return (struct attempt){LOAD_DONE, STATUS_WRITE_FAILED};
-    if (!was_alone) {
-        run->input.bytes = (struct bytes){0};
-        worker_leave(worker);
-        worker_enter(worker, true);
+    struct job *const job = limits->job;
+    struct fault *const fault = &job->result.fault;
+    struct job_host host;
+    job_host_open(&host, limits, worker);
+    clear_answers(job);
+    job_host_enter(&host, PHASE_READ);
+
+    if (input_is_regular(input))
+        start_clocks(limits);
+    enum status status = input->bytes.data ? STATUS_OK
+                                           : input_load(input, "max_file", job->settings->max_file,
+                                                        &host.core, worker_arena(worker), fault);
+    job->result.outgrown = worker_arena(worker)->outgrown;
+    if (status != STATUS_OK)
+        return status;
+    if (!input_is_regular(input)) /* to read a pipe was to wait for its writer */
+        start_clocks(limits);
+    job->result.file_size = input->bytes.size;
+    job->progress.size = MAX(input->bytes.size, 1);
+
+    struct board_reader reader;
+    status = input_start_reader(input, job->settings, &host.core, &job->options, &reader, fault);
+    job_host_close(&host);
+    return status == STATUS_OK ? answer_batches(limits, &reader, worker, with_helpers) : status;
+}
+
+static void enter(struct job *job, struct worker *worker, bool alone)
+{
+    worker_enter(worker, alone);
+    job->at_work = true;
+}
+
+static void leave(struct job *job, struct worker *worker)
+{
+    job->at_work = false; /* first: the next job may crash, and this one is not to blame */
+    job->progress.started_ns = 0;
+    worker_leave(worker);
+}
+
+static enum status answer_input(struct job *job, struct input *input, struct worker *worker)
+{
+    /* A pipe cannot be read again, so its job could not let go of its memory. */
+    const bool alone = job->alone || !input_is_regular(input);
+    struct job_limits limits = {.job = job, .deadline_ns = UINT64_MAX};
+    enter(job, worker, alone);
+    const enum status status = attempt(&limits, input, worker, true);
+    /* To run alone holds up all other jobs, so it is not tried where it cannot help. */
+    if (status != STATUS_NO_MEMORY || job->result.outgrown || (alone && !input->bytes.data))
+        return status;
+
+    /* The second attempt has all the memory, and holds one batch at a time. */
+    const struct job_output *const output = &job->output;
+    limits = (struct job_limits){.job = job,
+                                 .deadline_ns = UINT64_MAX,
+                                 .verdict_kept = output->restart ? 0 : limits.verdict_kept};
+    if (output->restart && (job->result.error = output->restart(output->context)) != 0)
+        return STATUS_WRITE_FAILED;
+    if (!alone) {
+        input->bytes = (struct bytes){0};
+        leave(job, worker);
+        enter(job, worker, true);
     }
-    return attempt(run, worker, false);
+    return attempt(&limits, input, worker, false);
 }
 
 enum job_outcome job_run(struct job *job, struct worker *worker)
 {
     job->result = (struct job_result){0};
-    struct run run = {.job = job, .deadline_ns = UINT64_MAX};
-    if (job->status)
-        run.input = (struct input){.fd = job->fd, .status = *job->status, .watched = true};
-    else if (!input_examine(&run.input, job->fd))
-        return job->result.outcome = conclude_load(&run, LOAD_FAILED);
-    job->result.file_size = (uint64_t)run.input.status.st_size;
-
-    /* A pipe cannot be read again, so its job could not let go of its memory. */
-    const bool alone = job->alone || !input_is_regular(&run.input);
-    worker_enter(worker, alone);
-    struct attempt end = attempt(&run, worker, true);
-    /* To run alone holds up all other jobs, so it is not tried where it cannot help. */
-    if (!run.outgrown && (end.status == STATUS_NO_MEMORY || (end.load == LOAD_NO_MEMORY && !alone)))
-        end = attempt_alone(&run, worker, alone);
-    job->progress.started_ns = 0; /* first: the next job may crash, and this one is not to blame */
-    worker_leave(worker);
-    job->result.outcome =
-        end.load == LOAD_DONE ? conclude(&run, end.status) : conclude_load(&run, end.load);
-    return job->result.outcome;
+    struct input input;
+    enum status status = input_open(&input, job->fd, job->status, &job->result.fault);
+    if (status == STATUS_OK) {
+        job->result.file_size = (uint64_t)input.status.st_size;
+        status = answer_input(job, &input, worker);
+        leave(job, worker);
+    }
+    return job->result.outcome = conclude(job, &input, status);
 }
 
 enum job_outcome job_refuse(struct job *job, const char *reason)
@@ -181,7 +171,7 @@ enum job_outcome job_refuse(struct job *job, const char *reason)
     job->result = (struct job_result){0};
     clear_answers(job);
     fault_set(&job->result.fault, STATUS_BAD_INPUT, 0, "%s", reason);
-    return job->result.outcome = give_error(job, 0);
+    return job->result.outcome = give_error(job);
 }
 
 void job_cancel(struct job *job)
@@ -203,7 +193,7 @@ uint64_t job_describe(const struct job *job, char description[JOB_DESCRIPTION_SI
     if (boards > 0)
         snprintf(description, JOB_DESCRIPTION_SIZE,
                  "%" PRIu64 " board%s answered, %u%% of the file", boards, boards == 1 ? "" : "s",
-                 (unsigned)job->progress.percent);
+                 (unsigned)(100 * job->progress.offset / job->progress.size));
     else if (phase == PHASE_SOLVE && uncovered > 0)
         snprintf(description, JOB_DESCRIPTION_SIZE, "solving, %" PRIu64 " cells uncovered",
                  uncovered);

@@ -20,13 +20,12 @@ struct job_output {
     void *context;
     int (*write_verdict)(void *context, struct bytes bytes);
 
-    /* Picture `number` counts from 1, and pictures come in order, each whole before the next opens.
-     * Without open_picture none is drawn. */
-    int (*open_picture)(void *context, uint64_t number, const char *extension);
-    int (*write_picture)(void *context, struct bytes bytes);
-    int (*close_picture)(void *context);
+    /* Adds to the picture of board `number`, from 1. Each picture is whole before the next begins.
+     * Without this function none is drawn. */
+    int (*write_picture)(void *context, uint64_t number, enum picture_format format,
+                         struct bytes bytes);
 
-    /* Drops the verdict so far and all pictures, an open one too: the ERROR block comes next.
+    /* Drops the verdict so far and all pictures: the ERROR block comes next.
      * Without it no ERROR block is written, and a bad file's output just ends. */
     int (*restart)(void *context);
 
@@ -54,8 +53,10 @@ enum job_phase {
 
 struct job_result {
     enum job_outcome outcome;
-    int error;          /* an errno value */
-    struct fault fault; /* of JOB_REFUSED */
+    int error;               /* an errno value */
+    struct fault fault;      /* of JOB_REFUSED, JOB_CHANGED and JOB_INPUT_FAILED */
+    uint64_t board_at_fault; /* from 1, or 0 if no board is to blame */
+    bool outgrown;           /* it ran out of memory, and would have with all of it */
     uint64_t file_size;
     uint64_t boards;                        /* answered */
     uint64_t tileable;                      /* how many of them are YES */
@@ -65,10 +66,10 @@ struct job_result {
 
 /* What other threads see of a running job, through job_describe(). */
 struct job_progress {
-    _Atomic uint64_t started_ns; /* 0 while it waits */
-    _Atomic uint64_t boards;     /* answered */
-    _Atomic uint64_t uncovered;  /* cells of the current board, or 0 if not known */
-    atomic_uint percent;         /* of the file, that those boards take up */
+    _Atomic uint64_t started_ns;   /* 0 until it has its memory and its input */
+    _Atomic uint64_t boards;       /* answered */
+    _Atomic uint64_t uncovered;    /* cells of the current board, or 0 if not known */
+    _Atomic uint64_t offset, size; /* bytes that those boards take up, and all of the file */
     _Atomic enum job_phase phase;
 };
 
@@ -91,6 +92,7 @@ struct job {
     struct board_options options; /* in force for this file; set before the first output */
     struct job_result result;
     struct job_progress progress;
+    atomic_bool at_work; /* it has memory and is running, so a crash may be its doing */
     atomic_bool cancelled;
 };
 

@@ -25,6 +25,45 @@ static bool run_task(struct worker *worker)
     return true;
 }
 
+/* A worker in the middle of a job has no arena to give, and helps only that job's loops: were it to
+ * take up a slow step of another job, its own would stand still meanwhile. */
+static struct offer *find_offer(const struct worker *worker)
+{
+    struct offer *offer = worker->pool->offers;
+    while (offer && (offer->exhausted ||
+                     (worker->leader && (offer->needs_arena || worker->leader != offer->leader))))
+        offer = offer->next;
+    return offer;
+}
+
+bool pool_help(struct worker *worker, bool idle)
+{
+    struct pool *const pool = worker->pool;
+    struct offer *const offer = find_offer(worker);
+    if (!offer)
+        return false;
+    const struct worker *const own_leader = worker->leader;
+    const bool alone = pool->alone;
+    worker->leader = offer->leader;
+    offer->helpers++;
+    pthread_mutex_unlock(&pool->mutex);
+
+    bool more = offer->step(offer->argument, worker);
+    while (more && idle && !pool->first_task)
+        more = offer->step(offer->argument, worker);
+    if (offer->needs_arena && alone) /* that job would miss any pages that a helper kept */
+        arena_release(&worker->arena);
+    else if (offer->needs_arena)
+        arena_reset(&worker->arena);
+
+    pthread_mutex_lock(&pool->mutex);
+    worker->leader = own_leader;
+    offer->exhausted |= !more;
+    if (--offer->helpers == 0)
+        pthread_cond_broadcast(&pool->change);
+    return true;
+}
+
 static void *work(void *argument)
 {
     struct worker *const worker = argument;
@@ -32,7 +71,7 @@ static void *work(void *argument)
     pthread_mutex_lock(&pool->mutex);
     for (;;) {
         pool->busy++;
-        while (run_task(worker) || worker_help(worker, true))
+        while (run_task(worker) || pool_help(worker, true))
             continue;
         pool->busy--;
         if (pool->closing && pool->busy == 0)

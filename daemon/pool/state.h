@@ -34,7 +34,7 @@ struct pool {
 
     size_t started;        /* threads start when there is work for them */
     size_t busy;           /* of those */
-    atomic_size_t waiting; /* at turnstiles */
+    atomic_size_t waiting; /* for a turn */
     bool closing;
 
     size_t admitted;
@@ -53,7 +53,7 @@ struct pool {
 /* Starts threads until `wanted` are idle, as far as there are any left and the system allows. */
 void pool_start_threads(struct pool *pool, size_t wanted);
 
-/* Works on an offer, if there is one that suits. An `idle` worker has its arena to give. */
-bool worker_help(struct worker *worker, bool idle);
+/* Works on an offer, if there is one that suits. Only an `idle` worker takes more than one step. */
+bool pool_help(struct worker *worker, bool idle);
 
 #endif

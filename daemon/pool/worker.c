@@ -7,58 +7,14 @@ struct arena *worker_arena(struct worker *worker)
     return &worker->arena;
 }
 
-/* Pages that a helper kept would be missed by a job that runs alone. */
-static void clear_arena(struct worker *worker, bool alone)
-{
-    if (alone)
-        arena_release(&worker->arena);
-    else
-        arena_reset(&worker->arena);
-}
-
-/* A worker in the middle of a job helps only that job, so that no other can hold it up. */
-static struct offer *find_offer(const struct worker *worker, bool idle)
-{
-    struct offer *offer = worker->pool->offers;
-    while (offer && (offer->exhausted || (offer->needs_arena && !idle) ||
-                     (worker->leader && worker->leader != offer->leader)))
-        offer = offer->next;
-    return offer;
-}
-
-bool worker_help(struct worker *worker, bool idle)
-{
-    struct pool *const pool = worker->pool;
-    struct offer *const offer = find_offer(worker, idle);
-    if (!offer)
-        return false;
-    const struct worker *const own_leader = worker->leader;
-    const bool alone = pool->alone;
-    worker->leader = offer->leader;
-    offer->helpers++;
-    pthread_mutex_unlock(&pool->mutex);
-
-    bool more = offer->step(offer->argument, worker);
-    while (more && idle && !pool->first_task)
-        more = offer->step(offer->argument, worker);
-    if (offer->needs_arena)
-        clear_arena(worker, alone);
-
-    pthread_mutex_lock(&pool->mutex);
-    worker->leader = own_leader;
-    offer->exhausted |= !more;
-    if (--offer->helpers == 0)
-        pthread_cond_broadcast(&pool->change);
-    return true;
-}
-
 static void help_or_wait(struct worker *worker)
 {
-    if (!worker_help(worker, false))
+    if (!pool_help(worker, false))
         pthread_cond_wait(&worker->pool->change, &worker->pool->mutex);
 }
 
-/* To shut jobs out while one from before the request still runs would only leave workers idle. */
+/* Say that job A runs for an hour, and B asks to be alone. Others may come and go until A ends,
+ * since B could not start anyway. After that none is let in, so that B's turn does come. */
 static bool admits_company(const struct pool *pool)
 {
     return !pool->alone && (pool->asking_alone == 0 || pool->admitted > pool->overtakers);
@@ -154,26 +110,27 @@ void worker_parallel_for(struct worker *worker, size_t count, host_task *task, v
     worker_withdraw(worker, &offer);
 }
 
-/* The waiter counts itself before it looks at the ticket, and the passer moves the ticket before it
- * looks at the count. So one of them sees the other, and an unwatched turn passes without a lock.
+/* The waiter counts itself before it looks at the turn, and the other worker ends the turn
+ * before it looks at the count. So one of them sees the other, and an unwatched turn passes without
+ * a lock.
  */
-void worker_await_turn(struct worker *worker, const struct turnstile *turnstile, uint64_t ticket)
+void worker_await_turn(struct worker *worker, const struct turn *turn, uint64_t number)
 {
-    if (turnstile->ticket == ticket)
+    if (turn->number == number)
         return;
     struct pool *const pool = worker->pool;
     pthread_mutex_lock(&pool->mutex);
     pool->waiting++;
-    while (turnstile->ticket != ticket)
+    while (turn->number != number)
         help_or_wait(worker);
     pool->waiting--;
     pthread_mutex_unlock(&pool->mutex);
 }
 
-void worker_pass_turn(struct worker *worker, struct turnstile *turnstile)
+void worker_end_turn(struct worker *worker, struct turn *turn)
 {
     struct pool *const pool = worker->pool;
-    turnstile->ticket++;
+    turn->number++;
     if (pool->waiting == 0)
         return;
     pthread_mutex_lock(&pool->mutex);

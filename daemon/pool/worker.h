@@ -39,13 +39,13 @@ void worker_offer(struct worker *worker, struct offer *offer);
 /* Returns once all helpers have ended their steps and reset their arenas. */
 void worker_withdraw(struct worker *worker, struct offer *offer);
 
-/* Lets the workers of one job through one at a time, in the order of their tickets, from 0. */
-struct turnstile {
-    _Atomic uint64_t ticket;
+/* Whose turn it is, among workers that have drawn numbers from 0. */
+struct turn {
+    _Atomic uint64_t number;
 };
 
-/* Meanwhile the worker helps with its own job's parallel loops. It may ask again in its turn. */
-void worker_await_turn(struct worker *worker, const struct turnstile *turnstile, uint64_t ticket);
-void worker_pass_turn(struct worker *worker, struct turnstile *turnstile);
+/* Meanwhile the worker helps with its own job's loops or, if it is in no job, with any work. */
+void worker_await_turn(struct worker *worker, const struct turn *turn, uint64_t number);
+void worker_end_turn(struct worker *worker, struct turn *turn);
 
 #endif

@@ -21,7 +21,7 @@ static void blame_running_jobs(void)
 {
     for (size_t index = 0; index < watched.count; index++) {
         struct attempt *attempt = atomic_exchange(&watched.suspects[index].attempt, NULL);
-        if (attempt && atomic_load(&attempt->job.progress.started_ns))
+        if (attempt && atomic_load(&attempt->job.at_work))
             work_count_crash(attempt->spool, attempt->drop->claim, attempt->drop->name.text);
     }
 }

@@ -1,29 +1,16 @@
 #include "daemon/spool/draft_output.h"
 
-#include <string.h>
-
-#include "daemon/spool/files.h"
-
 static int write_verdict(void *draft, struct bytes bytes)
 {
     return draft_write(draft, bytes);
 }
 
-static int open_picture(void *draft, uint64_t number, const char *extension)
-{
-    (void)number; /* they come in order */
-    return draft_next_picture(draft, strstr(extension, "svg") ? PICTURE_SVG : PICTURE_PNG);
-}
-
-static int write_picture(void *draft, struct bytes bytes)
-{
-    return draft_write_picture(draft, bytes);
-}
-
-static int close_picture(void *context)
+static int write_picture(void *context, uint64_t number, enum picture_format format,
+                         struct bytes bytes)
 {
     struct draft *draft = context;
-    return file_close(&draft->picture, draft->durable);
+    int error = number > draft->pictures ? draft_next_picture(draft, format) : 0;
+    return error ? error : draft_write_picture(draft, bytes);
 }
 
 static int restart(void *draft)
@@ -37,9 +24,7 @@ struct job_output draft_output(struct draft *draft)
     return (struct job_output){
         .context = draft,
         .write_verdict = write_verdict,
-        .open_picture = open_picture,
         .write_picture = write_picture,
-        .close_picture = close_picture,
         .restart = restart,
     };
 }

@@ -116,9 +116,12 @@ static void a_file_that_changes_while_it_is_read_is_noticed(void **state)
         const int fd = open("board", O_RDONLY | O_CLOEXEC);
         assert_int_equal(futimens(fd, (struct timespec[]){{1, 0}, {1, 0}}), 0);
         struct input input;
-        assert_true(input_examine(&input, fd));
+        struct fault fault;
+        assert_int_equal(input_open(&input, fd, NULL, &fault), STATUS_OK);
         write_file("board", successors[i]);
-        assert_int_equal(input_load(&input, 100, NULL, &arena), LOAD_CHANGED);
+        assert_int_equal(input_load(&input, "max_file", 100, NULL, &arena, &fault),
+                         STATUS_BAD_INPUT);
+        assert_true(input.changed);
         close(fd);
     }
     arena_close(&arena);

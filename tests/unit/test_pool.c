@@ -23,7 +23,7 @@ struct scene {
     atomic_size_t faults;
     atomic_bool go_on;
     unsigned visits[STEPS];
-    struct turnstile turnstile;
+    struct turn turn;
     _Atomic uint64_t tickets;
     size_t passed;
 };
@@ -239,19 +239,19 @@ static void a_loop_never_waits_for_a_busy_worker(void **state)
     assert_each_visited_once(scene);
 }
 
-static bool step_through_turnstile(void *argument, struct worker *worker)
+static bool step_through_turn(void *argument, struct worker *worker)
 {
     struct scene *const scene = argument;
     const uint64_t ticket = scene->tickets++;
-    worker_await_turn(worker, &scene->turnstile, ticket);
+    worker_await_turn(worker, &scene->turn, ticket);
     scene->faults += scene->passed++ != ticket;
-    worker_pass_turn(worker, &scene->turnstile);
+    worker_end_turn(worker, &scene->turn);
     return !scene->go_on;
 }
 
 static void offer_steps(struct pool_task *task, struct worker *worker)
 {
-    struct offer offer = {.step = step_through_turnstile, .argument = scene_of(task)};
+    struct offer offer = {.step = step_through_turn, .argument = scene_of(task)};
     worker_enter(worker, false);
     worker_offer(worker, &offer);
     while (offer.step(offer.argument, worker))

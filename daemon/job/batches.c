@@ -1,0 +1,247 @@
+#include "daemon/job/batches.h"
+
+#include "core/write/write.h"
+#include "daemon/job/host.h"
+#include "daemon/job/order.h"
+
+enum {
+    /* Several hundred microseconds of work. */
+    BATCH_BOARDS = 512,
+    BATCH_CELLS = 128 << 10,
+
+    LEAST_BUFFER_SIZE = 64 << 10,
+    MOST_BUFFER_SIZE = 4 << 20,
+    ROOM_FOR_EARLY_BATCHES = 4 << 20,
+    MAX_PICTURES = 100,
+};
+
+/* What the workers of a job share. */
+struct batches {
+    struct job_limits *limits;
+    _Atomic uint64_t taken;
+
+    struct turn reading; /* guards the next three */
+    struct board_reader *reader;
+    uint64_t boards_read;
+    bool read_all; /* or as far as is possible */
+
+    struct order order; /* its turn guards the status, the output and the job's result */
+    enum status status;
+};
+
+/* What a batch adds to the job's result. */
+struct batch_totals {
+    uint64_t boards; /* answered */
+    uint64_t tileable;
+    uint64_t cells;
+    size_t end_offset;  /* in the file */
+    enum status status; /* of the board after those answered */
+    bool outgrown;
+    struct fault fault;
+};
+
+struct batch {
+    struct batches *all;
+    struct job_host host;
+    uint64_t number;
+    uint64_t boards_before;
+    uint64_t picture; /* that is being drawn, or 0 */
+    struct batch_totals totals;
+    size_t count;
+    struct board boards[BATCH_BOARDS];
+};
+
+/* Returns whether the file goes on. A failure to read ends the batch, and stays in its totals. */
+static bool read_batch(struct batch *batch)
+{
+    struct batches *const all = batch->all;
+    struct batch_totals *const totals = &batch->totals;
+    struct worker *const worker = batch->host.worker;
+    batch->number = all->taken++;
+    worker_await_turn(worker, &all->reading, batch->number);
+    job_host_enter(&batch->host, PHASE_READ);
+    *totals = (struct batch_totals){0};
+    batch->count = 0;
+    batch->boards_before = all->boards_read;
+    while (!all->read_all && batch->count < BATCH_BOARDS && totals->cells < BATCH_CELLS) {
+        struct board *const board = &batch->boards[batch->count];
+        totals->status =
+            reader_next_board(all->reader, worker_arena(worker), board, &totals->fault);
+        all->read_all = totals->status != STATUS_OK || reader_at_end(all->reader);
+        if (totals->status == STATUS_OK) {
+            totals->cells += board_cells(board);
+            batch->count++;
+        }
+    }
+    all->boards_read += batch->count;
+    totals->end_offset = reader_offset(all->reader);
+    const bool more = !all->read_all;
+    worker_end_turn(worker, &all->reading);
+    return more;
+}
+
+static enum status write_in_turn(void *context, struct bytes bytes)
+{
+    struct batch *const batch = context;
+    job_host_enter(&batch->host, PHASE_COUNT);
+    worker_await_turn(batch->host.worker, &batch->all->order.turn, batch->number);
+    job_host_enter(&batch->host, PHASE_WRITE);
+    return limits_write(batch->all->limits, batch->picture, bytes);
+}
+
+static enum status draw_picture(struct batch *batch, uint64_t number, const struct result *result)
+{
+    const struct job *const job = batch->all->limits->job;
+    struct arena *const arena = worker_arena(batch->host.worker);
+    void *const buffer = arena_alloc(arena, LEAST_BUFFER_SIZE, 1);
+    if (!buffer)
+        return STATUS_NO_MEMORY;
+    struct sink sink =
+        sink_to_drain(buffer, LEAST_BUFFER_SIZE, job->settings->max_output, write_in_turn, batch);
+    batch->picture = number;
+    enum status status =
+        write_picture(&sink, job->options.picture, result, &batch->host.core, arena);
+    if (status == STATUS_OK)
+        status = sink_flush(&sink);
+    batch->picture = 0;
+    return status;
+}
+
+static enum status answer_next(struct batch *batch, struct verdict_writer *writer)
+{
+    const struct job *const job = batch->all->limits->job;
+    struct job_host *const host = &batch->host;
+    const struct solve_options options = {job->options.goal, job->isa};
+    const struct board *const board = &batch->boards[batch->totals.boards];
+    const uint64_t number = batch->boards_before + batch->totals.boards + 1;
+    host->shows_progress = board_cells(board) >= BATCH_CELLS;
+
+    job_host_enter(host, PHASE_SOLVE);
+    const struct result *result;
+    enum status status = answer_board(board, &options, &host->core, worker_arena(host->worker),
+                                      &result, &batch->totals.fault);
+    if (status != STATUS_OK)
+        return status;
+    job_host_enter(host, PHASE_WRITE);
+    batch->totals.tileable += result_solution(result)->proof.tileable;
+    status = write_verdict(writer, number, result);
+    if (status == STATUS_OK && job->options.picture != PICTURE_NONE && job->output.write_picture &&
+        number <= MAX_PICTURES)
+        status = draw_picture(batch, number, result);
+    return status;
+}
+
+/* A full buffer must wait for its turn, so it is best if the verdicts fit. The first batch has the
+ * turn from the start, and streams through a buffer that stays in the cache. */
+static size_t buffer_size(const struct batch *batch, const struct board_options *options)
+{
+    const bool may_wait = batch->boards_before > 0 && options->output != OUTPUT_JUDGE;
+    const uint64_t grids = options->goal == GOAL_MAXIMUM ? 2 : 1;
+    uint64_t size = LEAST_BUFFER_SIZE;
+    for (const struct board *board = batch->boards;
+         may_wait && board < batch->boards + batch->count; board++) {
+        size += 256;
+        if (board_cells(board) <= options->proof_cells)
+            size += grids * board->rows * (board->columns + 3); /* JSON's quotes and comma */
+    }
+    return size <= MOST_BUFFER_SIZE ? size : LEAST_BUFFER_SIZE;
+}
+
+/* Unless it fails, `*rest` is the end of the verdicts, which is still to be written. */
+static enum status answer_batch(struct batch *batch, struct bytes *rest)
+{
+    const struct job *const job = batch->all->limits->job;
+    struct batch_totals *const totals = &batch->totals;
+    /* An ERROR block will replace all, so the boards before a bad one need no answers. */
+    if (batch->count == 0 || (totals->status != STATUS_OK && job->output.restart)) {
+        totals->boards = batch->count;
+        return totals->status;
+    }
+    struct arena *const arena = worker_arena(batch->host.worker);
+    const size_t size = buffer_size(batch, &job->options);
+    void *const buffer = arena_alloc(arena, size, 1);
+    if (!buffer)
+        return STATUS_NO_MEMORY;
+    struct sink sink = sink_to_drain(buffer, size, job->settings->max_output, write_in_turn, batch);
+    struct verdict_writer writer;
+    verdict_writer_open(&writer, &sink, &job->options, job->name, job->name_in_text);
+
+    for (const size_t mark = arena_mark(arena); totals->boards < batch->count; totals->boards++) {
+        const enum status status = answer_next(batch, &writer);
+        arena_rewind(arena, mark);
+        if (status != STATUS_OK)
+            return status;
+    }
+    *rest = sink_contents(&sink);
+    return totals->status;
+}
+
+/* In the order of the file, so its first fault is the one that stays. */
+static void add_to_job(void *context, const struct order_part *part)
+{
+    struct batch *const batch = context;
+    struct batches *const all = batch->all;
+    struct job *const job = all->limits->job;
+    const struct batch_totals *const totals = part->record;
+    if (all->status != STATUS_OK)
+        return;
+    job_host_enter(&batch->host, PHASE_WRITE);
+    all->status = part->output.size > 0 ? limits_write(all->limits, 0, part->output) : STATUS_OK;
+    if (all->status == STATUS_OK)
+        all->status = totals->status;
+    if (all->status == STATUS_OK) {
+        job->progress.boards = job->result.boards += totals->boards;
+        job->progress.offset = totals->end_offset;
+        job->result.tileable += totals->tileable;
+        job->result.cells += totals->cells;
+        return;
+    }
+    all->limits->stopped = true;
+    job->result.outgrown = totals->outgrown;
+    job->result.fault = totals->fault;
+    if (all->status == STATUS_BAD_INPUT || all->status == STATUS_BAD_PROOF)
+        job->result.board_at_fault = job->result.boards + totals->boards + 1;
+}
+
+/* Returns whether the file goes on. If it does and there is an `offer`, that is made at once. */
+static bool take_batch(struct batches *all, struct worker *worker, struct offer *offer)
+{
+    struct arena *const arena = worker_arena(worker);
+    const size_t mark = arena_mark(arena);
+    struct batch batch;
+    batch.all = all;
+    batch.picture = 0;
+    job_host_open(&batch.host, all->limits, worker);
+    const bool more = read_batch(&batch);
+    if (offer && more)
+        worker_offer(worker, offer);
+
+    struct order_part part = {
+        batch.number, {(const uint8_t *)"", 0}, &batch.totals, sizeof batch.totals};
+    batch.totals.status = answer_batch(&batch, &part.output);
+    batch.totals.outgrown = arena->outgrown;
+    job_host_enter(&batch.host, PHASE_COUNT);
+    order_finish(&all->order, worker, &part, add_to_job, &batch);
+    arena_rewind(arena, mark);
+    job_host_close(&batch.host);
+    return more;
+}
+
+static bool take_next_batch(void *all, struct worker *worker)
+{
+    return take_batch(all, worker, NULL);
+}
+
+enum status answer_batches(struct job_limits *limits, struct board_reader *reader,
+                           struct worker *worker, bool with_helpers)
+{
+    struct batches all = {.limits = limits, .reader = reader, .order.room = ROOM_FOR_EARLY_BATCHES};
+    struct offer offer = {.step = take_next_batch, .argument = &all};
+    if (take_batch(&all, worker, with_helpers ? &offer : NULL)) {
+        while (take_next_batch(&all, worker))
+            continue;
+        if (with_helpers)
+            worker_withdraw(worker, &offer);
+    }
+    return all.status;
+}

@@ -1,0 +1,54 @@
+#include "daemon/job/host.h"
+
+#include "daemon/clock.h"
+
+static bool cancelled(void *host)
+{
+    return limits_must_stop(((struct job_host *)host)->limits);
+}
+
+static void parallel_for(void *host, size_t count, host_task *task, void *argument)
+{
+    worker_parallel_for(((struct job_host *)host)->worker, count, task, argument);
+}
+
+static void progress(void *context, enum stage stage, uint64_t left)
+{
+    struct job_host *const host = context;
+    if (stage == STAGE_CHECK)
+        job_host_enter(host, PHASE_CHECK);
+    else if (host->shows_progress)
+        host->limits->job->progress.uncovered = left;
+}
+
+void job_host_open(struct job_host *host, struct job_limits *limits, struct worker *worker)
+{
+    *host = (struct job_host){.core = {host, cancelled, parallel_for, progress},
+                              .limits = limits,
+                              .worker = worker,
+                              .phase = PHASE_COUNT};
+}
+
+void job_host_enter(struct job_host *host, enum job_phase phase)
+{
+    struct job *const job = host->limits->job;
+    if (job->timed) {
+        const uint64_t now = monotonic_ns();
+        if (host->phase != PHASE_COUNT)
+            host->phase_ns[host->phase] += now - host->phase_started_ns;
+        host->phase_started_ns = now;
+    }
+    host->phase = phase;
+    if (host->shows_progress && phase != PHASE_COUNT) {
+        job->progress.phase = phase;
+        job->progress.uncovered = 0;
+    }
+}
+
+void job_host_close(struct job_host *host)
+{
+    struct job *const job = host->limits->job;
+    job_host_enter(host, PHASE_COUNT);
+    for (enum job_phase phase = 0; job->timed && phase < PHASE_COUNT; phase++)
+        job->result.phase_ns[phase] += host->phase_ns[phase];
+}

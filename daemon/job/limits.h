@@ -1,0 +1,26 @@
+/* Holds one attempt at a job to time_limit and max_output, and stops it on job_cancel(). */
+#ifndef DAEMON_JOB_LIMITS_H
+#define DAEMON_JOB_LIMITS_H
+
+#include "daemon/job/job.h"
+
+struct job_limits {
+    struct job *job;
+    _Atomic uint64_t deadline_ns; /* UINT64_MAX while the job waits for a pipe */
+    atomic_bool stopped;          /* all its workers are to give up */
+
+    uint64_t output_size; /* pictures included */
+    uint64_t verdict_size;
+    uint64_t verdict_kept; /* by an output without `restart`, from an earlier attempt */
+};
+
+void limits_start_clock(struct job_limits *limits);
+
+/* From any thread. Once true it stays true. */
+bool limits_must_stop(struct job_limits *limits);
+
+/* Passes `bytes` to the job's output: to picture number `picture`, or for 0 to the verdict. One
+ * thread at a time. STATUS_WRITE_FAILED leaves the errno value in the job's result. */
+enum status limits_write(struct job_limits *limits, uint64_t picture, struct bytes bytes);
+
+#endif
