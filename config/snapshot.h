@@ -24,6 +24,14 @@ struct snapshot {
     struct snapshot *self; /* the way from a const struct settings to its count */
 };
 
+static inline void *record_of(struct settings *settings, const struct key *key)
+{
+    return key->section == SECTION_BOARDS ? (void *)&settings->boards : settings;
+}
+
+/* Takes `path` from `folder` if it is relative, and leaves out empty and "." components. */
+bool join_path(const char *folder, char path[PATH_MAX], struct settings_error *error);
+
 /* value_parse() into the right record. A relative path is taken from `folder`, unless it is "". */
 bool snapshot_set(struct snapshot *snapshot, const struct key *key, const char *text,
                   const char *folder, struct settings_error *error);
