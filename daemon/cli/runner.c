@@ -7,12 +7,6 @@
 #include "daemon/job/input.h"
 #include "daemon/spool/draft_output.h"
 
-const char *last_component(const char *path)
-{
-    const char *const slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static int print_verdict(void *context, struct bytes bytes)
 {
     struct runner *const runner = context;
@@ -39,7 +33,7 @@ static void answer(struct job *job, struct worker *worker, struct session *sessi
                    const char *path)
 {
     const bool to_outbox = session->invocation->to_outbox;
-    job->name = to_outbox ? last_component(path) : operand_name(path);
+    job->name = to_outbox ? basename(path) : operand_name(path);
     job->fd = operand_open(path);
     if (to_outbox && job->fd >= 0)
         answer_in_outbox(job, worker, &session->outbox);
@@ -88,6 +82,8 @@ static void report_file(void *context, const struct order_part *part)
     struct fault fault = {0};
     const enum exit_status status = judge(session, file, &fault);
     session->status = MAX(session->status, status);
+    for (enum job_phase phase = 0; phase < PHASE_COUNT; phase++)
+        session->phase_ms[phase] += (double)file->result.phase_ns[phase] / 1e6;
     char text[COMPLAINT_SIZE];
     const char *const name = operand_name(session->files[part->number]);
     if (*fault.reason)
@@ -104,13 +100,8 @@ static void answer_files(struct pool_task *task, struct worker *worker)
     for (size_t number; (number = session->next_file++) < session->file_count;) {
         runner->printout = printout_begin(&session->terminal, runner->buffer);
         runner->file = number;
-        if (session->stopping)
-            job->result = (struct job_result){.outcome = JOB_CANCELLED};
-        else
-            answer(job, worker, session, session->files[number]);
+        answer(job, worker, session, session->files[number]);
         runner->file = NO_FILE;
-        for (enum job_phase phase = 0; phase < PHASE_COUNT; phase++)
-            runner->phase_ns[phase] += job->result.phase_ns[phase];
 
         const struct answered_file file = {runner->printout, job->result,
                                            job->options.picture != PICTURE_NONE};
@@ -119,16 +110,16 @@ static void answer_files(struct pool_task *task, struct worker *worker)
     }
 }
 
-void runner_open(struct runner *runner, struct session *session)
+void runner_start(struct runner *runner, struct session *session, struct pool *pool)
 {
     const struct invocation *const invocation = session->invocation;
     runner->task.run = answer_files;
     runner->session = session;
     runner->file = NO_FILE;
-    runner->job = (struct job){
-        .settings = invocation->settings,
-        .isa = invocation->isa,
-        .output = {.context = runner, .write_verdict = print_verdict, .may_stall = true},
-        .name_in_text = session->file_count > 1 && !invocation->to_outbox,
-        .timed = invocation->timings};
+    runner->job = (struct job){.settings = invocation->settings,
+                               .isa = invocation->isa,
+                               .output = {.context = runner, .write_verdict = print_verdict},
+                               .name_in_text = session->file_count > 1 && !invocation->to_outbox,
+                               .timed = invocation->timings};
+    pool_submit(pool, &runner->task);
 }

@@ -16,16 +16,18 @@ struct session {
     const struct invocation *invocation;
     const char *const *files;
     size_t file_count;
+    struct runner *runners;
+    size_t runner_count;
     struct outbox outbox; /* if the invocation says so */
     struct terminal terminal;
     atomic_size_t next_file;
     struct order order;
-    atomic_bool stopping; /* files that are left are passed over */
     sem_t finished;
 
     /* Guarded by the order's turn. */
     bool told_of_pictures;
     enum exit_status status;
+    double phase_ms[PHASE_COUNT];
 };
 
 #define NO_FILE SIZE_MAX
@@ -36,14 +38,9 @@ struct runner {
     struct printout printout;
     atomic_size_t file; /* the one at hand, or NO_FILE */
     struct job job;
-    uint64_t phase_ns[PHASE_COUNT]; /* of all its files */
     uint8_t buffer[PRINTOUT_BUFFER_SIZE];
 };
 
-/* `runner` is zeroed. Then submit its task. */
-void runner_open(struct runner *runner, struct session *session);
-
-/* What the outbox calls the file. */
-const char *last_component(const char *path);
+void runner_start(struct runner *runner, struct session *session, struct pool *pool);
 
 #endif

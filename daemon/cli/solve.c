@@ -24,22 +24,9 @@ static void note_signal(int number)
     caught_signal = number;
 }
 
-/* So that no draft stays in the outbox when a user or a batch system ends the run. */
-static void catch_signals(void)
-{
-    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
-    const struct sigaction once = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        struct sigaction before;
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &once, NULL);
-    }
-}
-
 static int compare_names(const void *one, const void *other)
 {
-    return strcmp(last_component(*(const char *const *)one),
-                  last_component(*(const char *const *)other));
+    return strcmp(basename(*(const char *const *)one), basename(*(const char *const *)other));
 }
 
 static enum exit_status check_names(const struct session *session)
@@ -68,21 +55,21 @@ static enum exit_status check_names(const struct session *session)
 }
 
 /* Of the earliest file that is being worked on. Returns false if all are waiting. */
-static bool describe_progress(const struct session *session, const struct runner *runners,
-                              size_t runner_count, uint64_t worked_ms, char line[COMPLAINT_SIZE])
+static bool describe_progress(const struct session *session, uint64_t worked_ms,
+                              char line[COMPLAINT_SIZE])
 {
     size_t earliest = NO_FILE;
-    for (const struct runner *runner = runners; runner < runners + runner_count; runner++) {
-        const size_t file = runner->file;
+    for (size_t i = 0; i < session->runner_count; i++) {
+        const size_t file = session->runners[i].file;
         char doing[JOB_DESCRIPTION_SIZE];
-        if (file >= earliest || job_describe(&runner->job, doing) == 0)
+        if (file >= earliest || job_describe(&session->runners[i].job, doing) == 0)
             continue;
         earliest = file;
         char place[64] = "";
         char name[64];
         if (session->file_count > 1)
             snprintf(place, sizeof place, "file %zu of %zu, ", file + 1, session->file_count);
-        quote_string(name, sizeof name, last_component(operand_name(session->files[file])));
+        quote_string(name, sizeof name, basename(operand_name(session->files[file])));
         snprintf(line, COMPLAINT_SIZE, "[%" PRIu64 " s] %s%s: %s", worked_ms / 1000, place, name,
                  doing);
     }
@@ -96,21 +83,16 @@ static bool finishes_within_tick(struct session *session)
     return sem_timedwait(&session->finished, &until) == 0;
 }
 
-static void watch(struct session *session, struct runner *runners, size_t runner_count)
+/* Returns when all files are answered, or there is no point in going on. */
+static void show_progress(struct session *session)
 {
     uint64_t worked_ms = 0;
     uint64_t first = 0;
     char line[COMPLAINT_SIZE] = "";
-    while (!finishes_within_tick(session)) {
-        if (caught_signal || session->terminal.error) {
-            session->stopping = true;
-            for (size_t i = 0; i < runner_count; i++)
-                job_cancel(&runners[i].job);
-        }
+    while (!finishes_within_tick(session) && !caught_signal && !session->terminal.error) {
         /* With 100,000 files of 10 µs each, a tick may fall between two of them. */
-        const bool working =
-            describe_progress(session, runners, runner_count, worked_ms + TICK_MS, line) ||
-            first != session->order.turn.number;
+        const bool working = describe_progress(session, worked_ms + TICK_MS, line) ||
+                             first != session->order.turn.number;
         first = session->order.turn.number;
         const bool shown = working && worked_ms + TICK_MS >= QUIET_MS;
         if (terminal_refresh(&session->terminal, shown ? line : NULL) && working)
@@ -118,30 +100,24 @@ static void watch(struct session *session, struct runner *runners, size_t runner
     }
 }
 
-static void print_timings(const struct runner *runners, size_t runner_count)
-{
-    double ms[PHASE_COUNT] = {0};
-    for (size_t i = 0; i < runner_count; i++)
-        for (enum job_phase phase = 0; phase < PHASE_COUNT; phase++)
-            ms[phase] += (double)runners[i].phase_ns[phase] / 1e6;
-    fprintf(stderr, "read_ms=%.3f solve_ms=%.3f check_ms=%.3f write_ms=%.3f\n", ms[PHASE_READ],
-            ms[PHASE_SOLVE], ms[PHASE_CHECK], ms[PHASE_WRITE]);
-}
-
-static enum exit_status run_session(struct session *session, struct runner *runners, size_t count)
+static enum exit_status run_session(struct session *session)
 {
     const struct invocation *const invocation = session->invocation;
     const struct settings *const settings = invocation->settings;
-    struct pool *const pool = pool_open(settings->workers, settings->memory);
+    session->runner_count = MIN(session->file_count, settings->workers);
+    session->runners = calloc(session->runner_count, sizeof *session->runners);
+    struct pool *const pool =
+        session->runners ? pool_open(settings->workers, settings->memory) : NULL;
     if (!pool)
         return complain(EXIT_SYSTEM, "cannot start the workers: %s", strerror(errno));
     terminal_open(&session->terminal);
     sem_init(&session->finished, 0, 0);
-    for (size_t i = 0; i < count; i++) {
-        runner_open(&runners[i], session);
-        pool_submit(pool, &runners[i].task);
-    }
-    watch(session, runners, count);
+    for (size_t i = 0; i < session->runner_count; i++)
+        runner_start(&session->runners[i], session, pool);
+    show_progress(session);
+    session->next_file = session->file_count;
+    for (size_t i = 0; i < session->runner_count; i++)
+        job_cancel(&session->runners[i].job);
     pool_close(pool);
 
     enum exit_status status = session->status;
@@ -151,13 +127,14 @@ static enum exit_status run_session(struct session *session, struct runner *runn
     if (invocation->to_outbox && settings->durability == DURABILITY_FULL &&
         (error = outbox_sync(&session->outbox)) != 0)
         status = complain(EXIT_SYSTEM, "cannot sync the outbox: %s", strerror(error));
+    const double *const ms = session->phase_ms;
     if (invocation->timings)
-        print_timings(runners, count);
+        fprintf(stderr, "read_ms=%.3f solve_ms=%.3f check_ms=%.3f write_ms=%.3f\n", ms[PHASE_READ],
+                ms[PHASE_SOLVE], ms[PHASE_CHECK], ms[PHASE_WRITE]);
     return status;
 }
 
-static enum exit_status run_into_outbox(struct session *session, struct runner *runners,
-                                        size_t count)
+static enum exit_status run_into_outbox(struct session *session)
 {
     const char *const path = session->invocation->settings->outbox;
     enum exit_status status = check_names(session);
@@ -168,8 +145,8 @@ static enum exit_status run_into_outbox(struct session *session, struct runner *
     if (error != 0)
         return complain(EXIT_SYSTEM, "cannot open the outbox %s: %s",
                         quote_string(shown, sizeof shown, path), strerror(error));
-    catch_signals();
-    status = run_session(session, runners, count);
+    catch_ending_signals(note_signal); /* so that no draft stays in the outbox */
+    status = run_session(session);
     outbox_close(&session->outbox);
     if (caught_signal)
         raise(caught_signal);
@@ -186,13 +163,8 @@ enum exit_status command_solve(const struct invocation *invocation)
         .file_count = MAX(invocation->operand_count, 1),
         .order.room = ROOM_FOR_EARLY_FILES,
     };
-    const size_t count = MIN(session.file_count, invocation->settings->workers);
-    struct runner *const runners = calloc(count, sizeof *runners);
-    if (!runners)
-        return complain(EXIT_SYSTEM, "%s", strerror(ENOMEM));
-    const enum exit_status status = invocation->to_outbox
-                                        ? run_into_outbox(&session, runners, count)
-                                        : run_session(&session, runners, count);
-    free(runners);
+    const enum exit_status status =
+        invocation->to_outbox ? run_into_outbox(&session) : run_session(&session);
+    free(session.runners);
     return status;
 }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "daemon/cli/commands.h"
+#include "daemon/cli/terminal.h"
 #include "daemon/clock.h"
 #include "daemon/job/input.h"
 #include "daemon/spool/files.h"
@@ -36,15 +37,6 @@ static void on_signal(int number)
 {
     unlinkat(unfinished.inbox, unfinished.name.text, 0);
     raise(number);
-}
-
-static void remove_unfinished_on(int number)
-{
-    struct sigaction action;
-    if (sigaction(number, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
-        return;
-    action = (struct sigaction){.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};
-    sigaction(number, &action, NULL);
 }
 
 static enum exit_status fail(enum exit_status status, const char *what, const char *path, int error)
@@ -77,48 +69,50 @@ static bool choose_name(const struct settings *settings, const char *path, uint6
     return false;
 }
 
-struct copy {
-    int read_error;
-    int write_error;
+/* An open file, and what messages call it. */
+struct named_file {
+    int fd;
+    const char *name;
 };
 
-static struct copy copy_bytes(int from, int to, uint64_t limit)
+static enum exit_status fail_on_input(const char *what, const char *path, int error)
+{
+    return fail(is_fault_of_file(error) ? EXIT_REFUSED : EXIT_SYSTEM, what, path, error);
+}
+
+static enum exit_status copy(struct named_file from, struct named_file to, uint64_t limit)
 {
     uint8_t buffer[64 * 1024];
     for (uint64_t total = 0; total <= limit;) {
-        ssize_t size = read(from, buffer, sizeof buffer);
+        ssize_t size = read(from.fd, buffer, sizeof buffer);
         if (size <= 0)
-            return (struct copy){.read_error = size < 0 ? errno : 0};
-        int error = file_write(to, (struct bytes){buffer, (size_t)size});
+            return size == 0 ? EXIT_DONE : fail_on_input("read", from.name, errno);
+        int error = file_write(to.fd, (struct bytes){buffer, (size_t)size});
         if (error)
-            return (struct copy){.write_error = error};
+            return fail(EXIT_SYSTEM, "write in", to.name, error);
         total += (uint64_t)size;
     }
-    return (struct copy){.read_error = EFBIG};
+    return fail(EXIT_REFUSED, "drop more than max_file of", from.name, EFBIG);
 }
 
-static struct copy drop_copy(const struct settings *settings, int from, const char *name)
+static enum exit_status drop_copy(const struct settings *settings, struct named_file from,
+                                  const char *name)
 {
-    int inbox = unfinished.inbox;
-    int to =
-        openat(inbox, unfinished.name.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DROP_MODE);
+    const int inbox = unfinished.inbox;
+    const char *const draft = unfinished.name.text;
+    int to = openat(inbox, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DROP_MODE);
     if (to < 0)
-        return (struct copy){.write_error = errno};
+        return fail(EXIT_SYSTEM, "write in", settings->inbox, errno);
 
-    bool durable = settings->durability == DURABILITY_FULL;
-    struct copy copy = copy_bytes(from, to, settings->max_file);
-    if (!copy.read_error && !copy.write_error)
-        copy.write_error = file_close(&to, durable);
-    if (!copy.read_error && !copy.write_error)
-        copy.write_error = file_move(inbox, unfinished.name.text, inbox, name);
-
-    if (copy.read_error || copy.write_error) {
-        (void)file_close(&to, false);
-        unlinkat(inbox, unfinished.name.text, 0);
-    } else if (durable) {
-        copy.write_error = folder_sync(inbox);
-    }
-    return copy;
+    enum exit_status status =
+        copy(from, (struct named_file){to, settings->inbox}, settings->max_file);
+    const bool durable = status == EXIT_DONE && settings->durability == DURABILITY_FULL;
+    int error = file_close(&to, durable);
+    if (status != EXIT_DONE || error || (error = file_move(inbox, draft, inbox, name)) != 0)
+        unlinkat(inbox, draft, 0);
+    else if (durable)
+        error = folder_sync(inbox);
+    return error ? fail(EXIT_SYSTEM, "write in", settings->inbox, error) : status;
 }
 
 static enum exit_status drop_file(const struct settings *settings, const char *path, uint64_t token,
@@ -126,19 +120,12 @@ static enum exit_status drop_file(const struct settings *settings, const char *p
 {
     if (!choose_name(settings, path, token, name))
         return complain(EXIT_USAGE, "the setting \"ignore\" leaves no name to drop the file under");
-    int from = operand_open(path);
-    if (from < 0)
-        return fail(is_fault_of_file(errno) ? EXIT_REFUSED : EXIT_SYSTEM, "open", path, errno);
-    struct copy copy = drop_copy(settings, from, name->text);
-    close(from);
-
-    if (copy.read_error == EFBIG)
-        return fail(EXIT_REFUSED, "drop more than max_file of", path, EFBIG);
-    if (copy.read_error)
-        return fail(is_fault_of_file(copy.read_error) ? EXIT_REFUSED : EXIT_SYSTEM, "read", path,
-                    copy.read_error);
-    return copy.write_error ? fail(EXIT_SYSTEM, "write in", settings->inbox, copy.write_error)
-                            : EXIT_DONE;
+    const struct named_file from = {operand_open(path), path};
+    if (from.fd < 0)
+        return fail_on_input("open", path, errno);
+    const enum exit_status status = drop_copy(settings, from, name->text);
+    close(from.fd);
+    return status;
 }
 
 /* Sets `*verdict` to its descriptor. */
@@ -193,13 +180,11 @@ static enum exit_status print_verdict(const struct invocation *invocation, size_
         printf("%s==> %s <==\n", index > 0 ? "\n" : "",
                quote_string(quoted, sizeof quoted, invocation->operands[index]));
     }
-    struct copy copy = {.write_error = fflush(stdout) == 0 ? 0 : errno};
-    if (!copy.write_error)
-        copy = copy_bytes(verdict, STDOUT_FILENO, UINT64_MAX);
+    fflush(stdout); /* main() reports a failure */
+    status = copy((struct named_file){verdict, path.text},
+                  (struct named_file){STDOUT_FILENO, "<stdout>"}, UINT64_MAX);
     close(verdict);
-    if (copy.write_error)
-        return complain(EXIT_SYSTEM, "cannot write the verdict: %s", strerror(copy.write_error));
-    return copy.read_error ? fail(EXIT_SYSTEM, "read", path.text, copy.read_error) : EXIT_DONE;
+    return status;
 }
 
 /* All are dropped before any is waited for, so that the workers share them. */
@@ -258,9 +243,7 @@ enum exit_status command_submit(const struct invocation *invocation)
     if (names && getrandom(&token, sizeof token, 0) > 0) {
         snprintf(unfinished.name.text, sizeof unfinished.name.text,
                  TEMPORARY_PREFIX "%016" PRIx64 ".tmp", token);
-        remove_unfinished_on(SIGINT);
-        remove_unfinished_on(SIGTERM);
-        remove_unfinished_on(SIGHUP);
+        catch_ending_signals(on_signal);
         status = submit_all(invocation, token, names);
     } else {
         status = complain(EXIT_SYSTEM, "cannot start: %s", strerror(errno));

@@ -20,6 +20,9 @@ struct terminal {
     atomic_int error;  /* the first failure of standard output, after which all is dropped */
 };
 
+/* Calls `handler` for the first SIGHUP, SIGINT or SIGTERM, unless the signal is being ignored. */
+void catch_ending_signals(void (*handler)(int));
+
 void terminal_open(struct terminal *terminal);
 
 /* Takes the progress line away, flushes, and returns `error`. */

@@ -40,51 +40,48 @@ enum status input_open(struct input *input, int fd, const struct stat *status, s
 }
 
 struct copy {
-    int fd;
+    struct input *input;
     off_t offset;
     uint8_t *data;
-    size_t size;
     const struct host *host;
-    atomic_int error;
-    atomic_bool fell_short;
 };
 
 static void copy_piece(void *argument, size_t index)
 {
-    struct copy *const copy = argument;
+    const struct copy *const copy = argument;
+    struct input *const input = copy->input;
     size_t at = index * PIECE_SIZE;
-    const size_t end = MIN(at + PIECE_SIZE, copy->size);
-    while (at < end && !copy->error && !copy->fell_short && !host_cancelled(copy->host)) {
-        const ssize_t got = pread(copy->fd, copy->data + at, end - at, copy->offset + (off_t)at);
+    const size_t end = MIN(at + PIECE_SIZE, input->bytes.size);
+    while (at < end && !input->error && !input->changed && !host_cancelled(copy->host)) {
+        const ssize_t got = pread(input->fd, copy->data + at, end - at, copy->offset + (off_t)at);
         if (got > 0)
             at += (size_t)got;
         else if (got == 0)
-            copy->fell_short = true;
-        else if (errno != EINTR)
-            copy->error = errno;
+            input->changed = true;
+        else
+            input->error = errno;
     }
 }
 
 static enum status load_regular(struct input *input, uint64_t limit, const struct host *host,
                                 struct arena *arena)
 {
-    const struct stat *const before = &input->status;
-    struct copy copy = {.fd = input->fd, .host = host};
-    copy.offset = input->watched ? 0 : lseek(input->fd, 0, SEEK_CUR);
-    copy.size = copy.offset < before->st_size ? (size_t)(before->st_size - copy.offset) : 0;
-    if (copy.size > limit)
+    const off_t offset = input->watched ? 0 : lseek(input->fd, 0, SEEK_CUR);
+    const size_t size = (size_t)MAX(input->status.st_size - offset, 0);
+    if (size > limit)
         return STATUS_BAD_INPUT;
-    copy.data = arena_alloc(arena, copy.size, 1);
+    struct copy copy = {input, offset, arena_alloc(arena, size, 1), host};
     if (!copy.data)
         return STATUS_NO_MEMORY;
-    host_parallel_for(host, (copy.size + PIECE_SIZE - 1) / PIECE_SIZE, copy_piece, &copy);
+    input->bytes = (struct bytes){copy.data, size};
+    host_parallel_for(host, (size + PIECE_SIZE - 1) / PIECE_SIZE, copy_piece, &copy);
     if (host_cancelled(host))
         return STATUS_CANCELLED;
 
-    struct stat after = *before;
-    input->error = input->watched || fstat(input->fd, &after) == 0 ? copy.error : errno;
-    input->changed = copy.fell_short || !file_unchanged(before, &after);
-    input->bytes = (struct bytes){copy.data, copy.size};
+    struct stat after = input->status;
+    if (!input->watched && fstat(input->fd, &after) != 0)
+        input->error = errno;
+    input->changed |= !file_unchanged(&input->status, &after);
     return input->error != 0 || input->changed ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
@@ -111,12 +108,11 @@ static enum status load_stream(struct input *input, uint64_t limit, const struct
             input->bytes = (struct bytes){data, size};
             return STATUS_OK;
         }
-        if (got > 0) {
-            size += (size_t)got;
-        } else if (errno != EINTR) {
+        if (got < 0) {
             input->error = errno;
-            return STATUS_BAD_INPUT;
+            break;
         }
+        size += (size_t)got;
     }
     return STATUS_BAD_INPUT;
 }

@@ -12,9 +12,9 @@
 struct input {
     int fd;
     struct stat status;
-    bool watched; /* by its owner, who also vouches that it stands at offset 0 */
-    int error;    /* an errno value */
-    bool changed; /* since input_open() */
+    bool watched;        /* by its owner, who also vouches that it stands at offset 0 */
+    atomic_int error;    /* an errno value */
+    atomic_bool changed; /* since input_open() */
     struct bytes bytes;
 };
 

@@ -5,17 +5,9 @@
 
 #include "config/values.h"
 #include "core/write/write.h"
-#include "daemon/clock.h"
 #include "daemon/job/batches.h"
 #include "daemon/job/host.h"
 #include "daemon/job/input.h"
-
-static enum status drain_error(void *context, struct bytes bytes)
-{
-    struct job *const job = context;
-    job->result.error = job->output.write_verdict(job->output.context, bytes);
-    return job->result.error == 0 ? STATUS_OK : STATUS_WRITE_FAILED;
-}
 
 /* Replaces the verdict with the result's fault. No limit applies to that. */
 static enum job_outcome give_error(struct job *job)
@@ -25,12 +17,13 @@ static enum job_outcome give_error(struct job *job)
     job->result.error = job->output.restart(job->output.context);
     if (job->result.error != 0)
         return JOB_OUTPUT_FAILED;
-    uint8_t buffer[2 * SINK_MIN_CAPACITY];
-    struct sink sink = sink_to_drain(buffer, sizeof buffer, SINK_NO_LIMIT, drain_error, job);
+    uint8_t buffer[SPELLED_FILE_SIZE + 3 * SINK_MIN_CAPACITY];
+    struct sink sink = sink_to_memory(buffer, sizeof buffer);
     struct verdict_writer writer;
     verdict_writer_open(&writer, &sink, &job->options, job->name, job->name_in_text);
     (void)write_error(&writer, job->result.board_at_fault, &job->result.fault);
-    return sink_flush(&sink) == STATUS_OK ? JOB_REFUSED : JOB_OUTPUT_FAILED;
+    job->result.error = job->output.write_verdict(job->output.context, sink_contents(&sink));
+    return job->result.error == 0 ? JOB_REFUSED : JOB_OUTPUT_FAILED;
 }
 
 static enum job_outcome conclude(struct job *job, const struct input *input, enum status status)
@@ -80,8 +73,9 @@ static void clear_answers(struct job *job)
 
 static void start_clocks(struct job_limits *limits)
 {
-    limits_start_clock(limits);
-    limits->job->progress.started_ns = monotonic_ns();
+    const uint64_t now = monotonic_ns();
+    limits->deadline_ns = now + limits->job->settings->time_limit_ms * NS_PER_MS;
+    limits->job->progress.started_ns = now;
 }
 
 /* Loads the file unless `input` still holds it, and answers it. */
@@ -95,36 +89,28 @@ static enum status attempt(struct job_limits *limits, struct input *input, struc
     clear_answers(job);
     job_host_enter(&host, PHASE_READ);
 
+    job->at_work = true;
     if (input_is_regular(input))
         start_clocks(limits);
     enum status status = input->bytes.data ? STATUS_OK
                                            : input_load(input, "max_file", job->settings->max_file,
                                                         &host.core, worker_arena(worker), fault);
     job->result.outgrown = worker_arena(worker)->outgrown;
-    if (status != STATUS_OK)
-        return status;
     if (!input_is_regular(input)) /* to read a pipe was to wait for its writer */
         start_clocks(limits);
-    job->result.file_size = input->bytes.size;
+    job->result.file_size = status == STATUS_OK ? input->bytes.size : (size_t)input->status.st_size;
     job->progress.size = MAX(input->bytes.size, 1);
 
     struct board_reader reader;
-    status = input_start_reader(input, job->settings, &host.core, &job->options, &reader, fault);
+    if (status == STATUS_OK)
+        status =
+            input_start_reader(input, job->settings, &host.core, &job->options, &reader, fault);
     job_host_close(&host);
-    return status == STATUS_OK ? answer_batches(limits, &reader, worker, with_helpers) : status;
-}
-
-static void enter(struct job *job, struct worker *worker, bool alone)
-{
-    worker_enter(worker, alone);
-    job->at_work = true;
-}
-
-static void leave(struct job *job, struct worker *worker)
-{
-    job->at_work = false; /* first: the next job may crash, and this one is not to blame */
+    if (status == STATUS_OK)
+        status = answer_batches(limits, &reader, worker, with_helpers);
+    job->at_work = false;
     job->progress.started_ns = 0;
-    worker_leave(worker);
+    return status;
 }
 
 static enum status answer_input(struct job *job, struct input *input, struct worker *worker)
@@ -132,7 +118,7 @@ static enum status answer_input(struct job *job, struct input *input, struct wor
     /* A pipe cannot be read again, so its job could not let go of its memory. */
     const bool alone = job->alone || !input_is_regular(input);
     struct job_limits limits = {.job = job, .deadline_ns = UINT64_MAX};
-    enter(job, worker, alone);
+    worker_enter(worker, alone);
     const enum status status = attempt(&limits, input, worker, true);
     /* To run alone holds up all other jobs, so it is not tried where it cannot help. */
     if (status != STATUS_NO_MEMORY || job->result.outgrown || (alone && !input->bytes.data))
@@ -140,15 +126,13 @@ static enum status answer_input(struct job *job, struct input *input, struct wor
 
     /* The second attempt has all the memory, and holds one batch at a time. */
     const struct job_output *const output = &job->output;
-    limits = (struct job_limits){.job = job,
-                                 .deadline_ns = UINT64_MAX,
-                                 .verdict_kept = output->restart ? 0 : limits.verdict_kept};
+    limits = (struct job_limits){job, UINT64_MAX, .to_skip = limits.output_size};
     if (output->restart && (job->result.error = output->restart(output->context)) != 0)
         return STATUS_WRITE_FAILED;
     if (!alone) {
         input->bytes = (struct bytes){0};
-        leave(job, worker);
-        enter(job, worker, true);
+        worker_leave(worker);
+        worker_enter(worker, true);
     }
     return attempt(&limits, input, worker, false);
 }
@@ -159,9 +143,8 @@ enum job_outcome job_run(struct job *job, struct worker *worker)
     struct input input;
     enum status status = input_open(&input, job->fd, job->status, &job->result.fault);
     if (status == STATUS_OK) {
-        job->result.file_size = (uint64_t)input.status.st_size;
         status = answer_input(job, &input, worker);
-        leave(job, worker);
+        worker_leave(worker);
     }
     return job->result.outcome = conclude(job, &input, status);
 }

@@ -26,10 +26,9 @@ struct job_output {
                          struct bytes bytes);
 
     /* Drops the verdict so far and all pictures: the ERROR block comes next.
-     * Without it no ERROR block is written, and a bad file's output just ends. */
+     * Without it the output is a stream: a bad file's verdicts just end, and the time that a write
+     * stalls does not count towards time_limit. */
     int (*restart)(void *context);
-
-    bool may_stall; /* as a pipe may: time spent in write_verdict is then waiting, not work */
 };
 
 enum job_outcome {

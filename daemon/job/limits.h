@@ -2,22 +2,25 @@
 #ifndef DAEMON_JOB_LIMITS_H
 #define DAEMON_JOB_LIMITS_H
 
+#include "daemon/clock.h"
 #include "daemon/job/job.h"
 
 struct job_limits {
     struct job *job;
     _Atomic uint64_t deadline_ns; /* UINT64_MAX while the job waits for a pipe */
     atomic_bool stopped;          /* all its workers are to give up */
-
-    uint64_t output_size; /* pictures included */
-    uint64_t verdict_size;
-    uint64_t verdict_kept; /* by an output without `restart`, from an earlier attempt */
+    uint64_t output_size;         /* pictures included */
+    uint64_t to_skip;             /* bytes that a stream has had from an earlier attempt */
 };
 
-void limits_start_clock(struct job_limits *limits);
-
-/* From any thread. Once true it stays true. */
-bool limits_must_stop(struct job_limits *limits);
+/* From any thread. Once true it stays true. This is polled several times for each small board: the
+ * coarse clock is much cheaper to read, and it is only ever behind, by a few milliseconds. */
+static inline bool limits_must_stop(struct job_limits *limits)
+{
+    if (limits->job->cancelled || clock_ns(CLOCK_MONOTONIC_COARSE) >= limits->deadline_ns)
+        limits->stopped = true;
+    return limits->stopped;
+}
 
 /* Passes `bytes` to the job's output: to picture number `picture`, or for 0 to the verdict. One
  * thread at a time. STATUS_WRITE_FAILED leaves the errno value in the job's result. */

@@ -112,16 +112,6 @@ void pool_start_threads(struct pool *pool, size_t wanted)
             return;
 }
 
-static void free_pool(struct pool *pool)
-{
-    for (size_t i = 0; i < pool->worker_count; i++)
-        arena_close(&pool->workers[i].arena);
-    pthread_cond_destroy(&pool->change);
-    pthread_cond_destroy(&pool->work);
-    pthread_mutex_destroy(&pool->mutex);
-    free(pool);
-}
-
 struct pool *pool_open(size_t workers, size_t memory)
 {
     struct pool *const pool =
@@ -149,7 +139,7 @@ struct pool *pool_open(size_t workers, size_t memory)
     pthread_mutex_unlock(&pool->mutex);
     if (error == 0)
         return pool;
-    free_pool(pool);
+    pool_close(pool);
     errno = error;
     return NULL;
 }
@@ -165,7 +155,9 @@ void pool_close(struct pool *pool)
         pthread_mutex_lock(&pool->mutex);
     }
     pthread_mutex_unlock(&pool->mutex);
-    free_pool(pool);
+    for (size_t i = 0; i < pool->worker_count; i++)
+        arena_close(&pool->workers[i].arena);
+    free(pool);
 }
 
 void pool_submit(struct pool *pool, struct pool_task *task)

@@ -32,9 +32,8 @@ struct pool {
     size_t queued;
     struct offer *offers;
 
-    size_t started;        /* threads start when there is work for them */
-    size_t busy;           /* of those */
-    atomic_size_t waiting; /* for a turn */
+    size_t started; /* threads start when there is work for them */
+    size_t busy;    /* of those */
     bool closing;
 
     size_t admitted;

@@ -110,30 +110,22 @@ void worker_parallel_for(struct worker *worker, size_t count, host_task *task, v
     worker_withdraw(worker, &offer);
 }
 
-/* The waiter counts itself before it looks at the turn, and the other worker ends the turn
- * before it looks at the count. So one of them sees the other, and an unwatched turn passes without
- * a lock.
- */
 void worker_await_turn(struct worker *worker, const struct turn *turn, uint64_t number)
 {
     if (turn->number == number)
         return;
     struct pool *const pool = worker->pool;
     pthread_mutex_lock(&pool->mutex);
-    pool->waiting++;
     while (turn->number != number)
         help_or_wait(worker);
-    pool->waiting--;
     pthread_mutex_unlock(&pool->mutex);
 }
 
 void worker_end_turn(struct worker *worker, struct turn *turn)
 {
     struct pool *const pool = worker->pool;
-    turn->number++;
-    if (pool->waiting == 0)
-        return;
     pthread_mutex_lock(&pool->mutex);
+    turn->number++;
     pthread_cond_broadcast(&pool->change);
     pthread_mutex_unlock(&pool->mutex);
 }
