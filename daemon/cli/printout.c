@@ -17,18 +17,13 @@ enum {
     HOLD_BACK = 64 << 10
 };
 
-struct printout printout_begin(struct terminal *terminal, uint8_t buffer[PRINTOUT_BUFFER_SIZE])
-{
-    return (struct printout){terminal, .buffer = buffer, .held = {buffer, 0}, .overflow = -1};
-}
-
-static void print_held(struct printout *printout)
+static void print_held(struct printout *printout, struct bytes held)
 {
     if (!printout->started)
         terminal_begin_file(printout->terminal, printout->is_text);
     printout->started = true;
-    terminal_print(printout->terminal, printout->held);
-    printout->held.size = 0;
+    terminal_print(printout->terminal, held);
+    printout->held = 0;
     uint8_t piece[128 << 10];
     ssize_t got = 0;
     for (off_t at = 0;
@@ -51,9 +46,9 @@ static int open_overflow(struct printout *printout)
 
 static int hold(struct printout *printout, struct bytes bytes)
 {
-    const size_t fitting = MIN(bytes.size, PRINTOUT_BUFFER_SIZE - printout->held.size);
-    memcpy(printout->buffer + printout->held.size, bytes.data, fitting);
-    printout->held.size += fitting;
+    const size_t fitting = MIN(bytes.size, PRINTOUT_BUFFER_SIZE - printout->held);
+    memcpy(printout->buffer + printout->held, bytes.data, fitting);
+    printout->held += fitting;
     if (fitting == bytes.size)
         return 0;
     const int error = printout->overflow < 0 ? open_overflow(printout) : 0;
@@ -66,13 +61,13 @@ int printout_write(struct printout *printout, struct bytes bytes, bool has_turn)
     printout->size += bytes.size;
     if (printout->size <= HOLD_BACK || !has_turn)
         return hold(printout, bytes);
-    print_held(printout);
+    print_held(printout, (struct bytes){printout->buffer, printout->held});
     terminal_print(printout->terminal, bytes);
     return printout->terminal->error;
 }
 
-void printout_finish(struct printout *printout, bool answered)
+void printout_finish(struct printout printout, struct bytes held, bool answered)
 {
-    if (answered || printout->size > HOLD_BACK)
-        print_held(printout);
+    if (answered || printout.size > HOLD_BACK)
+        print_held(&printout, held);
 }

@@ -11,20 +11,20 @@ enum {
     PRINTOUT_BUFFER_SIZE = 4 << 20
 };
 
+/* The owner sets `terminal`, `buffer` and `is_text`, and `overflow` to -1. */
 struct printout {
     struct terminal *terminal;
-    bool is_text; /* the owner sets it */
+    bool is_text;
     bool started; /* printing */
     uint64_t size;
     uint8_t *buffer;
-    struct bytes held; /* in `buffer`, or in a copy of it once the job has ended */
-    int overflow;      /* what comes after `held`, or -1 */
+    size_t held;  /* in `buffer` */
+    int overflow; /* the file of what comes after that, or -1 */
 };
 
-struct printout printout_begin(struct terminal *terminal, uint8_t buffer[PRINTOUT_BUFFER_SIZE]);
 int printout_write(struct printout *printout, struct bytes bytes, bool has_turn);
 
-/* In its turn. */
-void printout_finish(struct printout *printout, bool answered);
+/* In its turn. `held` is the buffer's content, or a copy of it. */
+void printout_finish(struct printout printout, struct bytes held, bool answered);
 
 #endif

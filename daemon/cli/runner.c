@@ -75,9 +75,7 @@ static void report_file(void *context, const struct order_part *part)
 {
     struct session *const session = context;
     const struct answered_file *const file = part->record;
-    struct printout printout = file->printout;
-    printout.held = part->output;
-    printout_finish(&printout, file->result.outcome == JOB_ANSWERED);
+    printout_finish(file->printout, part->output, file->result.outcome == JOB_ANSWERED);
 
     struct fault fault = {0};
     const enum exit_status status = judge(session, file, &fault);
@@ -98,14 +96,16 @@ static void answer_files(struct pool_task *task, struct worker *worker)
     struct session *const session = runner->session;
     struct job *const job = &runner->job;
     for (size_t number; (number = session->next_file++) < session->file_count;) {
-        runner->printout = printout_begin(&session->terminal, runner->buffer);
+        runner->printout =
+            (struct printout){&session->terminal, .buffer = runner->buffer, .overflow = -1};
         runner->file = number;
         answer(job, worker, session, session->files[number]);
         runner->file = NO_FILE;
 
         const struct answered_file file = {runner->printout, job->result,
                                            job->options.picture != PICTURE_NONE};
-        const struct order_part part = {number, file.printout.held, &file, sizeof file};
+        const struct order_part part = {
+            number, {runner->buffer, file.printout.held}, &file, sizeof file};
         order_finish(&session->order, worker, &part, report_file, session);
     }
 }

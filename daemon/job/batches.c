@@ -191,7 +191,7 @@ static void add_to_job(void *context, const struct order_part *part)
         all->status = totals->status;
     if (all->status == STATUS_OK) {
         job->progress.boards = job->result.boards += totals->boards;
-        job->progress.offset = totals->end_offset;
+        job->progress.percent = (unsigned)(100 * totals->end_offset / job->result.file_size);
         job->result.tileable += totals->tileable;
         job->result.cells += totals->cells;
         return;

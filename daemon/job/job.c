@@ -1,7 +1,6 @@
 #include "daemon/job/job.h"
 
 #include <inttypes.h>
-#include <sys/param.h>
 
 #include "config/values.h"
 #include "core/write/write.h"
@@ -99,7 +98,6 @@ static enum status attempt(struct job_limits *limits, struct input *input, struc
     if (!input_is_regular(input)) /* to read a pipe was to wait for its writer */
         start_clocks(limits);
     job->result.file_size = status == STATUS_OK ? input->bytes.size : (size_t)input->status.st_size;
-    job->progress.size = MAX(input->bytes.size, 1);
 
     struct board_reader reader;
     if (status == STATUS_OK)
@@ -176,7 +174,7 @@ uint64_t job_describe(const struct job *job, char description[JOB_DESCRIPTION_SI
     if (boards > 0)
         snprintf(description, JOB_DESCRIPTION_SIZE,
                  "%" PRIu64 " board%s answered, %u%% of the file", boards, boards == 1 ? "" : "s",
-                 (unsigned)(100 * job->progress.offset / job->progress.size));
+                 (unsigned)job->progress.percent);
     else if (phase == PHASE_SOLVE && uncovered > 0)
         snprintf(description, JOB_DESCRIPTION_SIZE, "solving, %" PRIu64 " cells uncovered",
                  uncovered);

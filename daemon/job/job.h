@@ -65,10 +65,10 @@ struct job_result {
 
 /* What other threads see of a running job, through job_describe(). */
 struct job_progress {
-    _Atomic uint64_t started_ns;   /* 0 until it has its memory and its input */
-    _Atomic uint64_t boards;       /* answered */
-    _Atomic uint64_t uncovered;    /* cells of the current board, or 0 if not known */
-    _Atomic uint64_t offset, size; /* bytes that those boards take up, and all of the file */
+    _Atomic uint64_t started_ns; /* 0 until it has its memory and its input */
+    _Atomic uint64_t boards;     /* answered */
+    _Atomic uint64_t uncovered;  /* cells of the current board, or 0 if not known */
+    atomic_uint percent;         /* of the file, that those boards take up */
     _Atomic enum job_phase phase;
 };
 
