@@ -4,8 +4,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "daemon/job/draft_output.h"
 #include "daemon/job/input.h"
-#include "daemon/spool/draft_output.h"
 
 static int print_verdict(void *context, struct bytes bytes)
 {

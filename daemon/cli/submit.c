@@ -180,7 +180,7 @@ static enum exit_status print_verdict(const struct invocation *invocation, size_
         printf("%s==> %s <==\n", index > 0 ? "\n" : "",
                quote_string(quoted, sizeof quoted, invocation->operands[index]));
     }
-    fflush(stdout); /* main() reports a failure */
+    (void)fflush(stdout); /* main() reports a failure */
     status = copy((struct named_file){verdict, path.text},
                   (struct named_file){STDOUT_FILENO, "<stdout>"}, UINT64_MAX);
     close(verdict);

@@ -63,15 +63,12 @@ static bool read_batch(struct batch *batch)
     *totals = (struct batch_totals){0};
     batch->count = 0;
     batch->boards_before = all->boards_read;
-    while (!all->read_all && batch->count < BATCH_BOARDS && totals->cells < BATCH_CELLS) {
-        struct board *const board = &batch->boards[batch->count];
-        totals->status =
-            reader_next_board(all->reader, worker_arena(worker), board, &totals->fault);
+    for (uint64_t area = 0; !all->read_all && batch->count < BATCH_BOARDS && area < BATCH_CELLS;) {
+        totals->status = reader_next_board(all->reader, worker_arena(worker),
+                                           &batch->boards[batch->count], &totals->fault);
         all->read_all = totals->status != STATUS_OK || reader_at_end(all->reader);
-        if (totals->status == STATUS_OK) {
-            totals->cells += board_cells(board);
-            batch->count++;
-        }
+        if (totals->status == STATUS_OK)
+            area += board_cells(&batch->boards[batch->count++]);
     }
     all->boards_read += batch->count;
     totals->end_offset = reader_offset(all->reader);
@@ -124,6 +121,7 @@ static enum status answer_next(struct batch *batch, struct verdict_writer *write
         return status;
     job_host_enter(host, PHASE_WRITE);
     batch->totals.tileable += result_solution(result)->proof.tileable;
+    batch->totals.cells += tally_cells(&result_solution(result)->tally);
     status = write_verdict(writer, number, result);
     if (status == STATUS_OK && job->options.picture != PICTURE_NONE && job->output.write_picture &&
         number <= MAX_PICTURES)

@@ -59,7 +59,7 @@ struct job_result {
     uint64_t file_size;
     uint64_t boards;                        /* answered */
     uint64_t tileable;                      /* how many of them are YES */
-    uint64_t cells;                         /* rows times columns, of all of them */
+    uint64_t cells;                         /* the free ones, of all of them */
     _Atomic uint64_t phase_ns[PHASE_COUNT]; /* if `timed`: summed over the workers that took part */
 };
 

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "daemon/clock.h"
+#include "daemon/job/draft_output.h"
 #include "daemon/serve/crash.h"
 #include "daemon/serve/subfolder.h"
-#include "daemon/spool/draft_output.h"
 #include "daemon/spool/files.h"
 
 /* A longer verdict is synced by its worker, so that it does not hold up a group. */

@@ -105,7 +105,7 @@ static void the_log_and_the_metrics_tell_of_every_file(void **state)
     wait_until(metric("latency_seconds_count") == 3 && metric("backlog_files") == 0);
 
     const char *log = process_errors(daemon);
-    assert_contains(log, "Z \"one\": YES, 12 cells, 14 bytes, ");
+    assert_contains(log, "Z \"one\": YES, 10 cells, 14 bytes, ");
     assert_contains(log, "Z \"many\": 1 YES and 2 NO, 10 cells, 18 bytes, ");
     assert_contains(log, "Z \"bad\": ERROR, 10 bytes, ");
     assert_contains(log, " ms: line 2: ");

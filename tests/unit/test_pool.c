@@ -13,11 +13,11 @@ enum {
 
 struct scene {
     struct pool *pool;
-    struct errand {
+    struct task_slot {
         struct pool_task task;
         struct scene *scene;
         size_t runs;
-    } errands[TASKS];
+    } task_slots[TASKS];
     atomic_size_t inside;
     atomic_size_t done;
     atomic_size_t faults;
@@ -30,14 +30,14 @@ struct scene {
 
 static struct scene *scene_of(struct pool_task *task)
 {
-    return ((struct errand *)task)->scene;
+    return ((struct task_slot *)task)->scene;
 }
 
 static void submit(struct scene *scene, size_t index,
                    void (*deed)(struct pool_task *, struct worker *))
 {
-    scene->errands[index] = (struct errand){{.run = deed}, scene, 0};
-    pool_submit(scene->pool, &scene->errands[index].task);
+    scene->task_slots[index] = (struct task_slot){{.run = deed}, scene, 0};
+    pool_submit(scene->pool, &scene->task_slots[index].task);
 }
 
 static int open_scene(void **state)
@@ -51,7 +51,7 @@ static int open_scene(void **state)
 static void run_five_times(struct pool_task *task, struct worker *worker)
 {
     (void)worker;
-    if (++((struct errand *)task)->runs < 5)
+    if (++((struct task_slot *)task)->runs < 5)
         pool_submit(scene_of(task)->pool, task);
 }
 
@@ -62,7 +62,7 @@ static void closing_waits_for_all_tasks_and_those_that_they_submit(void **state)
         submit(scene, i, run_five_times);
     pool_close(scene->pool);
     for (size_t i = 0; i < TASKS; i++)
-        assert_int_equal(scene->errands[i].runs, 5);
+        assert_int_equal(scene->task_slots[i].runs, 5);
 }
 
 static void hold_memory(struct pool_task *task, struct worker *worker)

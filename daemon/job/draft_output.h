@@ -1,6 +1,6 @@
 /* Lets a job write into a draft. */
-#ifndef DAEMON_SPOOL_DRAFT_OUTPUT_H
-#define DAEMON_SPOOL_DRAFT_OUTPUT_H
+#ifndef DAEMON_JOB_DRAFT_OUTPUT_H
+#define DAEMON_JOB_DRAFT_OUTPUT_H
 
 #include "daemon/job/job.h"
 #include "daemon/spool/outbox.h"

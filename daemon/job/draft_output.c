@@ -1,4 +1,4 @@
-#include "daemon/spool/draft_output.h"
+#include "daemon/job/draft_output.h"
 
 static int write_verdict(void *draft, struct bytes bytes)
 {
