@@ -7,6 +7,7 @@
 
 #define NS_PER_MS UINT64_C(1000000)
 #define NS_PER_SECOND UINT64_C(1000000000)
+#define NEVER UINT64_MAX /* later than any time */
 
 static inline uint64_t timespec_ns(struct timespec time)
 {
@@ -23,6 +24,11 @@ static inline uint64_t clock_ns(clockid_t clock)
 static inline uint64_t monotonic_ns(void)
 {
     return clock_ns(CLOCK_MONOTONIC);
+}
+
+static inline uint64_t monotonic_ms(void)
+{
+    return monotonic_ns() / NS_PER_MS;
 }
 
 #endif

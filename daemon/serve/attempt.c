@@ -2,12 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <unistd.h>
 
 #include "daemon/clock.h"
 #include "daemon/job/draft_output.h"
 #include "daemon/serve/crash.h"
-#include "daemon/serve/subfolder.h"
 #include "daemon/spool/files.h"
 
 /* A longer verdict is synced by its worker, so that it does not hold up a group. */
@@ -15,59 +13,59 @@ enum {
     GROUP_VERDICT_SIZE = 1 << 20
 };
 
-void attempt_fail(struct attempt *attempt, const char *step, int error)
+bool attempt_fails(struct attempt *attempt, const char *step, int error)
 {
+    if (!error)
+        return false;
     draft_discard(&attempt->draft);
     attempt->outcome = ATTEMPT_FAILED;
-    attempt->step = step;
+    attempt->failed_step = step;
     attempt->error = error;
+    return true;
 }
 
 static struct probe probe_drop(struct attempt *attempt)
 {
     struct drop *drop = attempt->drop;
     uint64_t settle_ms = attempt->settings->settle_ms;
-    if (drop->stage == DROP_IN_INBOX)
-        return probe_file(attempt->spool->fd[SPOOL_INBOX], drop->name.text, attempt->hint,
-                          settle_ms, &drop->sighting);
+    if (drop->step == DROP_TO_CLAIM)
+        return probe_file(attempt->spool->fd[SPOOL_INBOX], attempt->name, attempt->hint, settle_ms,
+                          &drop->sighting);
 
-    struct work_path path = work_path(drop->claim, drop->name.text);
-    return probe_file(attempt->spool->fd[SPOOL_WORK], path.text,
-                      drop->changed ? HINT_NONE : HINT_RENAMED, settle_ms, &drop->sighting);
+    struct work_path path = work_path(drop->id, attempt->name);
+    enum hint hint = drop->step == DROP_TO_SETTLE ? HINT_NONE : HINT_RENAMED;
+    return probe_file(attempt->spool->fd[SPOOL_WORK], path.text, hint, settle_ms, &drop->sighting);
 }
 
-static bool claim_drop(struct attempt *attempt)
+static bool claim(struct attempt *attempt)
 {
     struct drop *drop = attempt->drop;
     const struct spool *spool = attempt->spool;
-    int error = drop->earlier_verdict ? outbox_move_aside(&spool->outbox, drop->name.text) : 0;
-    if (error) {
-        attempt_fail(attempt, "move its earlier verdict aside", error);
+    if (drop->earlier_verdict && attempt_fails(attempt, "move its earlier verdict aside",
+                                               outbox_move_aside(&spool->outbox, attempt->name)))
         return false;
-    }
-    drop->earlier_verdict = false;
+    if (drop->step != DROP_TO_CLAIM)
+        return true;
 
-    if (drop->stage == DROP_IN_INBOX)
-        error = work_claim(spool, drop->name.text, &drop->claim);
-    if (!error)
-        drop->stage = DROP_CLAIMED;
-    else if (error == ENOENT && !file_exists(spool->fd[SPOOL_INBOX], drop->name.text))
+    int error = work_claim(spool, attempt->name, &drop->id);
+    if (error == ENOENT && !file_exists(spool->fd[SPOOL_INBOX], attempt->name))
         attempt->outcome = ATTEMPT_NOTHING;
-    else
-        attempt_fail(attempt, "claim it", error);
+    else if (!attempt_fails(attempt, "claim it", error))
+        drop->step = DROP_TO_ANSWER;
     return !error;
 }
 
 /* NULL for a file that is to be read. */
 static const char *refusal(const struct drop *drop, const struct probe *probe)
 {
-    if (drop->claim.crashes >= CRASH_LIMIT)
+    if (drop->id.crashes >= CRASH_LIMIT)
         return "this file crashed the daemon again and again, and was set aside; that is a bug in "
                "dominod, so please report it with the file";
     if (S_ISLNK(probe->status.st_mode))
         return "this is a symbolic link, and links are never followed; drop a copy of the file";
     if (S_ISDIR(probe->status.st_mode))
-        return SUBFOLDER_REASON;
+        return "this is a folder, and folders are not searched; move its files into the inbox "
+               "itself";
     if (!S_ISREG(probe->status.st_mode))
         return "this is a FIFO, socket or device, and only regular files are read; save the board "
                "in a file and drop that";
@@ -81,89 +79,75 @@ static const char *refusal(const struct drop *drop, const struct probe *probe)
  * If someone has deleted it from work/, what was read is all there is, and deserves its verdict. */
 static bool changed_since_probe(const struct attempt *attempt, const struct stat *probed)
 {
-    struct work_path path = work_path(attempt->drop->claim, attempt->drop->name.text);
+    struct work_path path = work_path(attempt->drop->id, attempt->name);
     struct stat now;
     if (fstatat(attempt->spool->fd[SPOOL_WORK], path.text, &now, AT_SYMLINK_NOFOLLOW) != 0)
         return errno != ENOENT;
     return !file_unchanged(probed, &now);
 }
 
-static void start_sync(struct attempt *attempt)
-{
-    struct draft *draft = &attempt->draft;
-    int error = 0;
-    if (draft->size > GROUP_VERDICT_SIZE)
-        error = draft_sync(draft);
-    else
-        draft_start_sync(draft);
-
-    attempt->outcome = ATTEMPT_TO_COMMIT;
-    if (error)
-        attempt_fail(attempt, "sync its verdict", error);
-}
-
-static void conclude(struct attempt *attempt, enum job_outcome outcome)
-{
-    switch (outcome) {
-    case JOB_ANSWERED:
-    case JOB_REFUSED:
-        attempt->drop->refused = outcome == JOB_REFUSED;
-        start_sync(attempt);
-        break;
-    case JOB_CHANGED:
-        draft_discard(&attempt->draft);
-        attempt->drop->changed = true;
-        attempt->outcome = ATTEMPT_NOT_READY;
-        break;
-    case JOB_CANCELLED:
-        draft_discard(&attempt->draft);
-        attempt->outcome = ATTEMPT_PUT_OFF;
-        break;
-    case JOB_INPUT_FAILED:
-        attempt_fail(attempt, "read it", attempt->job.result.error);
-        break;
-    case JOB_OUTPUT_FAILED:
-        attempt_fail(attempt, "write its verdict", attempt->job.result.error);
-        break;
-    }
-}
-
-static enum job_outcome answer_claimed(struct attempt *attempt, const struct probe *probe,
-                                       struct worker *worker)
+static enum job_outcome run_job(struct attempt *attempt, const struct probe *probe,
+                                struct worker *worker)
 {
     struct job *job = &attempt->job;
     const char *reason = refusal(attempt->drop, probe);
-    enum job_outcome outcome;
-    if (reason) {
-        outcome = job_refuse(job, reason);
-    } else {
-        job->fd = probe->fd;
-        job->status = &probe->status;
-        job->alone = attempt->drop->claim.crashes > 0;
-        crash_suspect(attempt);
-        outcome = job_run(job, worker);
-        crash_acquit(attempt);
-    }
+    if (reason)
+        return job_refuse(job, reason);
 
-    bool whole = outcome == JOB_ANSWERED || outcome == JOB_REFUSED;
-    return whole && changed_since_probe(attempt, &probe->status) ? JOB_CHANGED : outcome;
+    job->fd = probe->fd;
+    job->status = &probe->status;
+    job->alone = attempt->drop->id.crashes > 0;
+    crash_suspect(attempt);
+    enum job_outcome outcome = job_run(job, worker);
+    crash_acquit();
+    return outcome;
 }
 
-static void answer_ready(struct attempt *attempt, const struct probe *probe, struct worker *worker)
+static void answer(struct attempt *attempt, const struct probe *probe, struct worker *worker)
+{
+    struct draft *draft = &attempt->draft;
+    enum job_outcome outcome = run_job(attempt, probe, worker);
+    bool whole = outcome == JOB_ANSWERED || outcome == JOB_REFUSED;
+    if (whole && !attempt->is_folder && changed_since_probe(attempt, &probe->status))
+        outcome = JOB_CHANGED;
+
+    if (outcome == JOB_INPUT_FAILED || outcome == JOB_OUTPUT_FAILED) {
+        attempt_fails(attempt, outcome == JOB_INPUT_FAILED ? "read it" : "write its verdict",
+                      attempt->job.result.error);
+    } else if (outcome == JOB_CHANGED || outcome == JOB_CANCELLED) {
+        draft_discard(draft);
+        if (outcome == JOB_CHANGED)
+            attempt->drop->step = DROP_TO_SETTLE;
+    } else if (attempt->is_folder && draft_repeats_verdict(draft, attempt->name)) {
+        draft_discard(draft); /* it was answered before the daemon last started */
+        attempt->outcome = ATTEMPT_NOTHING;
+    } else {
+        attempt->outcome = ATTEMPT_TO_COMMIT;
+        if (draft->size > GROUP_VERDICT_SIZE)
+            attempt_fails(attempt, "sync its verdict", draft_sync(draft));
+        else
+            draft_start_sync(draft);
+    }
+}
+
+static void answer_if_ready(struct attempt *attempt, struct worker *worker)
 {
     struct drop *drop = attempt->drop;
-    uint64_t started = monotonic_ns();
-    if (!drop->arrived_ns)
-        drop->arrived_ns = started - probe->age_ns; /* may wrap, as the later difference does */
-
-    bool stays = drop->stage == DROP_IN_INBOX && S_ISDIR(probe->status.st_mode);
-    if (stays && subfolder_is_answered(attempt->spool, drop->name.text))
+    struct probe probe = probe_drop(attempt);
+    if (probe.error == ENOENT) {
         attempt->outcome = ATTEMPT_NOTHING;
-    else if (stays)
-        conclude(attempt, job_refuse(&attempt->job, SUBFOLDER_REASON));
-    else if (claim_drop(attempt))
-        conclude(attempt, answer_claimed(attempt, probe, worker));
-    attempt->work_ns = monotonic_ns() - started;
+    } else if (probe.wait_ms > 0) {
+        attempt->due_ms = monotonic_ms() + probe.wait_ms;
+    } else if (!attempt_fails(attempt, "open it", probe.error)) {
+        uint64_t started = monotonic_ns();
+        if (!drop->arrived_ns)
+            drop->arrived_ns = started - probe.age_ns; /* may wrap, as the later difference does */
+        attempt->is_folder = drop->step == DROP_TO_CLAIM && S_ISDIR(probe.status.st_mode);
+        if (attempt->is_folder || claim(attempt))
+            answer(attempt, &probe, worker);
+        attempt->work_ns = monotonic_ns() - started;
+    }
+    (void)file_close(&probe.fd, false);
 }
 
 void attempt_answer(struct attempt *attempt, struct worker *worker)
@@ -171,28 +155,14 @@ void attempt_answer(struct attempt *attempt, struct worker *worker)
     bool durable = attempt->settings->durability == DURABILITY_FULL;
     attempt->draft = draft_begin(&attempt->spool->outbox, durable);
     attempt->job.settings = attempt->settings;
-    attempt->job.name = attempt->drop->name.text;
+    attempt->job.name = attempt->name;
     attempt->job.output = draft_output(&attempt->draft);
-    if (attempt->drop->stage == DROP_PUBLISHED) {
-        attempt->outcome = ATTEMPT_TO_COMMIT;
-        return;
-    }
 
-    struct probe probe = probe_drop(attempt);
-    switch (probe.outcome) {
-    case PROBE_READY:
-        answer_ready(attempt, &probe, worker);
-        (void)file_close(&probe.fd, false);
-        break;
-    case PROBE_NOT_READY:
-        attempt->outcome = ATTEMPT_NOT_READY;
-        attempt->wait_ms = probe.wait_ms;
-        break;
-    case PROBE_GONE:
-        attempt->outcome = ATTEMPT_NOTHING;
-        break;
-    case PROBE_FAILED:
-        attempt_fail(attempt, "open it", probe.error);
-        break;
-    }
+    enum drop_step step = attempt->drop->step;
+    if (step >= DROP_TO_DONE)
+        attempt->outcome = ATTEMPT_TO_COMMIT;
+    else if (step == DROP_TO_CLAIM && spool_ignores(attempt->settings, attempt->name))
+        attempt->outcome = ATTEMPT_NOTHING; /* since a reload */
+    else
+        answer_if_ready(attempt, worker);
 }

@@ -9,52 +9,53 @@
 #include "daemon/spool/probe.h"
 #include "daemon/spool/work.h"
 
-enum drop_stage {
-    DROP_IN_INBOX,
-    DROP_CLAIMED,
-    DROP_PUBLISHED, /* its verdict is out, but may not be on disk */
+/* Where the next attempt begins. From the second on, the file is in work/. */
+enum drop_step {
+    DROP_TO_CLAIM,
+    DROP_TO_ANSWER,
+    DROP_TO_SETTLE, /* it changed after its claim */
+    DROP_TO_DONE,   /* its verdict is out, but may not be on disk */
+    DROP_TO_FAILED, /* likewise, and the verdict is an ERROR */
 };
 
-/* One arrival of a name in the inbox. During an attempt other threads only read `name` and set
- * `name_seen_again`. */
+/* What one attempt at a file leaves for the next. Starts as zeros. */
 struct drop {
-    struct file_name name;
-    atomic_bool name_seen_again; /* a later drop of the name may be waiting in the inbox */
+    /* The loop's latest word of the name in the inbox. After the claim, that is the next drop. */
+    _Atomic enum hint hint;
 
-    enum drop_stage stage;
-    bool earlier_verdict; /* is still to be moved aside */
-    bool changed;         /* after its claim, so it must settle again */
-    bool refused;         /* its verdict is an ERROR */
-    struct claimed_file claim;
+    enum drop_step step;
+    bool earlier_verdict; /* may still have to be moved aside */
+    struct work_id id;
     struct sighting sighting;
     uint64_t arrived_ns; /* on the monotonic clock; 0 until it is ready */
 };
 
 enum attempt_outcome {
-    ATTEMPT_PUT_OFF, /* not started, or cancelled */
-    ATTEMPT_NOT_READY,
+    ATTEMPT_PUT_OFF,   /* recalled, cancelled, or the file is not ready */
     ATTEMPT_FAILED,    /* by a fault of the system */
     ATTEMPT_TO_COMMIT, /* pass it to attempts_commit() */
-    ATTEMPT_NOTHING,   /* the file is gone, or is a folder that has had its verdict */
+    ATTEMPT_NOTHING,   /* the file is gone or ignored, or is a folder that has its verdict */
     ATTEMPT_FINISHED,
 };
 
 struct attempt {
     /* The caller's part, with `isa` in the job. The rest starts as zeros. */
+    const char *name;
     struct drop *drop;
     enum hint hint;
-    struct spool *spool;
+    const struct spool *spool;
     const struct settings *settings;
+    uint64_t started_ms; /* the spool's folders were in place then */
 
     enum attempt_outcome outcome;
-    uint64_t wait_ms;    /* of ATTEMPT_NOT_READY */
-    int error;           /* of ATTEMPT_FAILED: an errno value, */
-    const char *step;    /* and what could not be done, such as "claim it" */
+    uint64_t due_ms;         /* of ATTEMPT_PUT_OFF: when to try again, or 0 */
+    int error;               /* of ATTEMPT_FAILED: an errno value, */
+    const char *failed_step; /* and what could not be done, such as "claim it" */
+    bool is_folder;
     bool published;      /* by this attempt, whatever its outcome: the job has the result */
     uint64_t work_ns;    /* from the claim to the written verdict */
     uint64_t latency_ns; /* from the file's arrival to the published verdict */
 
-    struct suspect *suspect; /* see crash.h */
     struct job job;
     struct draft draft;
 };
@@ -62,10 +63,11 @@ struct attempt {
 /* All up to the written verdict, on a worker. */
 void attempt_answer(struct attempt *attempt, struct worker *worker);
 
-/* The rest, on any thread that may wait for the disk. The group shares one sync of the outbox. */
-void attempts_commit(struct attempt *const *group, size_t count);
+/* Ends it as ATTEMPT_FAILED if `error` is not 0. Returns whether it did. */
+bool attempt_fails(struct attempt *attempt, const char *step, int error);
 
-/* For the steps of an attempt: ends it as ATTEMPT_FAILED. */
-void attempt_fail(struct attempt *attempt, const char *step, int error);
+/* The rest (commit.c), on any thread that may wait for the disk. The group shares one sync of the
+ * outbox. */
+void attempts_commit(struct attempt *const *group, size_t count);
 
 #endif

@@ -5,81 +5,69 @@
 #include <errno.h>
 
 #include "daemon/clock.h"
-#include "daemon/serve/subfolder.h"
 #include "daemon/spool/files.h"
+
+/* After this long an attempt looks for itself whether the outbox is still where it was. */
+enum {
+    CHECK_TRUSTED_MS = 50
+};
 
 static void sync_verdict(struct attempt *attempt)
 {
-    int error = draft_sync(&attempt->draft);
-    if (error)
-        attempt_fail(attempt, "sync its verdict", error);
+    attempt_fails(attempt, "sync its verdict", draft_sync(&attempt->draft));
 }
 
 /* Whoever dropped the name again is waiting for its verdict, and must not be shown this one. */
 static bool is_superseded(const struct attempt *attempt)
 {
-    const struct drop *drop = attempt->drop;
-    return drop->stage == DROP_CLAIMED && atomic_load(&drop->name_seen_again) &&
-           file_exists(attempt->spool->fd[SPOOL_INBOX], drop->name.text);
+    return !attempt->is_folder && attempt->drop->hint != HINT_NONE &&
+           file_exists(attempt->spool->fd[SPOOL_INBOX], attempt->name);
 }
 
 static void publish_verdict(struct attempt *attempt)
 {
     struct drop *drop = attempt->drop;
-    if (drop->stage == DROP_PUBLISHED)
+    if (drop->step >= DROP_TO_DONE)
         return;
 
     /* Nobody would look for a verdict in an outbox that was moved away during a long job. */
     int error = ESTALE;
-    if (spool_outbox_in_place(attempt->spool))
-        error = is_superseded(attempt) ? draft_publish_aside(&attempt->draft, drop->name.text)
-                                       : draft_publish(&attempt->draft, drop->name.text);
-    if (error) {
-        attempt_fail(attempt, "publish its verdict", error);
+    if (monotonic_ms() - attempt->started_ms < CHECK_TRUSTED_MS ||
+        spool_is_in_place(attempt->spool, SPOOL_OUTBOX))
+        error = is_superseded(attempt) ? draft_publish_aside(&attempt->draft, attempt->name)
+                                       : draft_publish(&attempt->draft, attempt->name);
+    if (attempt_fails(attempt, "publish its verdict", error))
         return;
-    }
 
     attempt->published = true;
     attempt->latency_ns = monotonic_ns() - drop->arrived_ns;
-    if (drop->stage == DROP_CLAIMED)
-        drop->stage = DROP_PUBLISHED;
-    else
-        subfolder_note_answered(attempt->spool, drop->name.text);
+    if (!attempt->is_folder)
+        drop->step = attempt->job.result.outcome == JOB_REFUSED ? DROP_TO_FAILED : DROP_TO_DONE;
 }
 
-static void sync_outboxes(struct attempt *const *group, size_t count)
+static void sync_outbox(struct attempt *const *group, size_t count)
 {
-    const struct spool *synced = NULL;
-    int error = 0;
-    for (size_t index = 0; index < count; index++) {
-        struct attempt *attempt = group[index];
-        if (attempt->outcome != ATTEMPT_TO_COMMIT || !attempt->draft.durable)
-            continue;
-        if (attempt->spool != synced) {
-            synced = attempt->spool;
-            error = outbox_sync(&synced->outbox);
-        }
-        if (error)
-            attempt_fail(attempt, "sync the outbox", error);
-    }
+    bool durable = false;
+    for (size_t index = 0; index < count; index++)
+        durable |= group[index]->draft.durable;
+    int error = durable ? outbox_sync(&group[0]->spool->outbox) : 0;
+    for (size_t index = 0; index < count; index++)
+        if (group[index]->outcome == ATTEMPT_TO_COMMIT)
+            attempt_fails(group[index], "sync the outbox", error);
 }
 
 static void retire_input(struct attempt *attempt)
 {
     const struct drop *drop = attempt->drop;
-    const struct spool *spool = attempt->spool;
     attempt->outcome = ATTEMPT_FINISHED;
-    if (drop->stage == DROP_IN_INBOX)
-        return; /* a folder */
+    if (attempt->is_folder)
+        return;
 
-    int error;
-    if (!drop->refused && attempt->settings->inputs == INPUTS_DELETE)
-        error = work_delete(spool, drop->claim, drop->name.text);
-    else
-        error = work_retire(spool, drop->claim, drop->name.text,
-                            drop->refused ? SPOOL_FAILED : SPOOL_DONE);
-    if (error)
-        attempt_fail(attempt, "retire it", error);
+    enum spool_part folder = drop->step == DROP_TO_DONE ? SPOOL_DONE : SPOOL_FAILED;
+    int error = folder == SPOOL_DONE && attempt->settings->inputs == INPUTS_DELETE
+                    ? work_delete(attempt->spool, drop->id, attempt->name)
+                    : work_retire(attempt->spool, drop->id, attempt->name, folder);
+    attempt_fails(attempt, "retire it", error);
 }
 
 static void take_step(struct attempt *const *group, size_t count, void (*step)(struct attempt *))
@@ -93,6 +81,6 @@ void attempts_commit(struct attempt *const *group, size_t count)
 {
     take_step(group, count, sync_verdict);
     take_step(group, count, publish_verdict);
-    sync_outboxes(group, count);
+    sync_outbox(group, count);
     take_step(group, count, retire_input);
 }

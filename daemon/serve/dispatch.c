@@ -1,163 +1,147 @@
-#include "daemon/serve/server.h"
+#include "daemon/serve/dispatch.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
+#include "daemon/clock.h"
 #include "daemon/serve/log.h"
+#include "daemon/serve/report.h"
 
 enum {
     FIRST_RETRY_MS = 10,
     RETRY_DOUBLINGS = 8,
-    MAX_TRIAL_INTERVAL_MS = 1000,
+    REOPEN_RETRY_MS = 250,
 };
 
-/* Once a drop is claimed, the hint is about the next one of its name. */
-static bool arrived_whole(const struct entry *entry)
+/* Whether the folders are in place, once any that was deleted or replaced has been reopened. */
+static bool check_spool(struct dispatch *dispatch)
 {
-    return entry->hint == HINT_RENAMED && entry->drop.stage == DROP_IN_INBOX;
-}
-
-/* In a crowd, a file that is still in the inbox is forgotten: a scan will find it again. But a scan
- * cannot tell that it was renamed in, which the event may have told while it was being probed. */
-static void retry_later(struct server *server, struct entry *entry, uint64_t wait_ms)
-{
-    uint64_t due_ms = server->now_ms + wait_ms;
-    bool crowded_out = !entry->has_waited && server->queue.waited_count >= QUEUE_CROWDED;
-    if (crowded_out && entry->drop.stage == DROP_IN_INBOX && entry->hint != HINT_RENAMED) {
-        atomic_store(&entry->drop.name_seen_again, false);
-        intake_release(server, entry);
-        intake_want_scan(server, due_ms);
-    } else {
-        queue_wait(&server->queue, entry, due_ms);
+    enum spool_part displaced = spool_displaced_part(dispatch->spool);
+    struct fault fault;
+    dispatch->spool_broken =
+        displaced != SPOOL_PARTS && spool_reopen(dispatch->spool, &fault) != STATUS_OK;
+    if (dispatch->spool_broken) {
+        health_pause(dispatch->health, "%s", fault.reason);
+        health_note_failure(dispatch->health);
+    } else if (displaced != SPOOL_PARTS) {
+        char path[QUOTED_NAME_SIZE];
+        log_line(LEVEL_WARNING, "\"%s\" was deleted or replaced; going on with the new one",
+                 quote_string(path, sizeof path, dispatch->spool->path[displaced].text));
+        inbox_restart(dispatch->inbox);
     }
+    if (displaced != SPOOL_PARTS)
+        pipeline_recall(dispatch->pipeline);
+    return !dispatch->spool_broken;
 }
 
-static void report_fault(struct server *server, const struct attempt *attempt)
+/* A file pauses the daemon once. If it alone goes on failing, it is retried quietly. */
+static void log_failure(struct dispatch *dispatch, const struct attempt *attempt)
 {
     char name[QUOTED_NAME_SIZE];
-    char why[sizeof name + 256];
-    snprintf(why, sizeof why, "\"%s\": cannot %s: %s",
-             quote_string(name, sizeof name, attempt->drop->name.text), attempt->step,
-             strerror(attempt->error));
+    quote_string(name, sizeof name, attempt->name);
 
     /* EPERM is about one file, such as an immutable one, and the others need not wait for it. */
-    if (attempt->error == EPERM)
-        log_line(LEVEL_ERROR, "%s; it is kept and will be tried again", why);
-    else
-        recovery_pause(server, why);
+    if (attempt->error == EPERM) {
+        log_line(LEVEL_ERROR, "\"%s\": cannot %s: %s; it is kept and will be tried again", name,
+                 attempt->failed_step, strerror(attempt->error));
+    } else {
+        health_pause(dispatch->health, "\"%s\": cannot %s: %s", name, attempt->failed_step,
+                     strerror(attempt->error));
+        pipeline_recall(dispatch->pipeline);
+    }
 }
 
-static void on_failure(struct server *server, struct entry *entry, const struct attempt *attempt)
+/* Returns when to try again. */
+static uint64_t note_failure(struct dispatch *dispatch, struct entry *entry,
+                             const struct attempt *attempt)
 {
-    /* A folder that was deleted or replaced is no fault once it has a successor. */
-    if (recovery_check_spool(server) && attempt->spool != server->spool) {
-        queue_ready(&server->queue, entry, false);
-        return;
-    }
+    /* What began before a folder was reopened, or before the pause, tells nothing new. */
+    check_spool(dispatch);
+    if (pipeline_has_recalled(dispatch->pipeline, attempt))
+        return 0;
 
-    /* A file pauses the daemon once. If it alone goes on failing, it is retried quietly. */
-    recovery_note_failure(server);
-    if (!server->pause.on && !entry->fault_reported) {
-        entry->fault_reported = true;
-        report_fault(server, attempt);
+    health_note_failure(dispatch->health);
+    if (!dispatch->health->paused && !entry->failure_logged) {
+        entry->failure_logged = true;
+        log_failure(dispatch, attempt);
     }
-    server->pause.faulty_entries += entry->faults == 0;
-    uint64_t wait_ms = (uint64_t)FIRST_RETRY_MS << MIN(entry->faults, RETRY_DOUBLINGS);
-    entry->faults++;
-    retry_later(server, entry, wait_ms);
+    uint64_t wait_ms = (uint64_t)FIRST_RETRY_MS << entry->failures;
+    if (entry->failures < RETRY_DOUBLINGS)
+        entry->failures++;
+    return monotonic_ms() + wait_ms;
 }
 
 static void on_attempt(void *context, const struct attempt *attempt)
 {
-    struct server *server = context;
-    struct entry *entry = entry_of(attempt->drop);
-    server->pictures |= attempt->job.options.picture != PICTURE_NONE;
-    if (attempt->published)
-        report_verdict(server->report, attempt);
-
-    /* A trial that met no file says nothing about the system. */
-    if (entry->on_trial && attempt->outcome != ATTEMPT_FAILED)
-        server->pause.trial_due_ms = server->now_ms;
-
-    switch (attempt->outcome) {
-    case ATTEMPT_PUT_OFF:
-    case ATTEMPT_TO_COMMIT:
-        if (entry->hint == HINT_NONE && !atomic_load(&entry->drop.name_seen_again))
-            entry->hint = attempt->hint;
-        queue_ready(&server->queue, entry, false);
-        break;
-    case ATTEMPT_NOT_READY:
-        retry_later(server, entry, arrived_whole(entry) ? 0 : attempt->wait_ms);
-        break;
-    case ATTEMPT_FAILED:
-        on_failure(server, entry, attempt);
-        break;
-    case ATTEMPT_FINISHED:
-        server->pause.first_failure_ms = NEVER;
-        if (entry->on_trial && !server->spool_broken)
-            recovery_resume(server);
-        intake_release(server, entry);
-        break;
-    case ATTEMPT_NOTHING:
-        intake_release(server, entry);
-        break;
+    struct dispatch *dispatch = context;
+    struct health *health = dispatch->health;
+    struct queue *queue = &dispatch->inbox->queue;
+    struct entry *entry = queue_find(queue, attempt->name);
+    if (attempt->published) {
+        report_verdict(attempt);
+        metrics_count(dispatch->metrics, &attempt->job.result, attempt->latency_ns);
     }
-    recovery_leave_spool(server, attempt->spool);
+
+    bool on_trial = health->paused && !pipeline_has_recalled(dispatch->pipeline, attempt);
+    if (on_trial && attempt->outcome != ATTEMPT_FAILED)
+        health_void_trial(health);
+    if (attempt->outcome == ATTEMPT_FINISHED)
+        health_note_success(health);
+    if (on_trial && attempt->outcome == ATTEMPT_FINISHED && !dispatch->spool_broken) {
+        health_resume(health);
+        queue_wake(queue, NEVER);
+    }
+
+    if (attempt->outcome == ATTEMPT_FAILED)
+        queue_retry(queue, entry, attempt->hint, note_failure(dispatch, entry, attempt));
+    else if (attempt->outcome == ATTEMPT_PUT_OFF)
+        queue_retry(queue, entry, attempt->hint, attempt->due_ms);
+    else
+        inbox_finish(dispatch->inbox, entry, attempt->is_folder);
 }
 
-void dispatch_collect(struct server *server)
+void dispatch_collect(struct dispatch *dispatch)
 {
-    crew_collect(server->crew, on_attempt, server);
-    if (server->pause.faulty_entries == 0 && !server->spool_broken && !server->scan.failing) {
-        server->pause.first_failure_ms = NEVER;
-        recovery_resume(server);
+    pipeline_collect(dispatch->pipeline, on_attempt, dispatch);
+
+    /* Someone may have removed the file that failed. */
+    if (queue_is_idle(&dispatch->inbox->queue) && !dispatch->inbox->failing &&
+        !dispatch->spool_broken) {
+        health_note_success(dispatch->health);
+        health_resume(dispatch->health);
     }
 }
 
-static void start_next(struct server *server)
+/* When the next attempt may start. */
+static uint64_t start_due_ms(const struct dispatch *dispatch)
 {
-    struct entry *entry = queue_take(&server->queue);
-    if (entry->reloads != server->reloads && entry->drop.stage == DROP_IN_INBOX &&
-        spool_ignores(server->settings, entry->drop.name.text)) {
-        intake_release(server, entry);
-        return;
-    }
-
-    /* That a file arrived whole says nothing of the next one of its name. */
-    enum hint hint = entry->hint;
-    if (arrived_whole(entry))
-        entry->hint = HINT_NONE;
-    entry->on_trial = server->pause.on;
-    crew_start(server->crew, &entry->drop, hint, server->spool, server->settings);
-}
-
-static bool can_start(const struct server *server)
-{
-    return queue_has_ready(&server->queue) && crew_has_room(server->crew);
-}
-
-uint64_t dispatch_start(struct server *server)
-{
-    struct pause *pause = &server->pause;
-    if (!can_start(server) || server->spool_broken)
+    if (TAILQ_EMPTY(&dispatch->inbox->queue.line) || !pipeline_has_room(dispatch->pipeline))
         return NEVER;
-    if (pause->on && server->now_ms < pause->trial_due_ms)
-        return pause->trial_due_ms;
-    if (!recovery_check_spool(server))
-        return NEVER;
+    return dispatch->health->paused ? dispatch->health->trial_due_ms : 0;
+}
 
-    if (pause->on) {
-        start_next(server);
-        pause->interval_ms =
-            MIN(MAX(2 * pause->interval_ms, FIRST_RETRY_MS), MAX_TRIAL_INTERVAL_MS);
-        pause->trial_due_ms = server->now_ms + pause->interval_ms;
-        return pause->trial_due_ms;
+uint64_t dispatch_start(struct dispatch *dispatch, const struct settings *settings)
+{
+    struct inbox *inbox = dispatch->inbox;
+    uint64_t now_ms = monotonic_ms();
+    queue_wake(&inbox->queue, now_ms);
+
+    bool has_work = MIN(start_due_ms(dispatch), inbox_due_ms(inbox)) <= now_ms;
+    if (now_ms >= dispatch->check_due_ms || (has_work && !dispatch->spool_broken))
+        dispatch->check_due_ms =
+            now_ms + (check_spool(dispatch) ? settings->rescan_ms : REOPEN_RETRY_MS);
+    if (dispatch->spool_broken)
+        return dispatch->check_due_ms = MIN(dispatch->check_due_ms, now_ms + REOPEN_RETRY_MS);
+
+    inbox_scan(inbox, settings);
+    while (start_due_ms(dispatch) <= now_ms) {
+        enum hint hint;
+        struct entry *entry = queue_start(&inbox->queue, &hint);
+        pipeline_start(dispatch->pipeline, entry->name, &entry->drop, hint, settings);
+        if (dispatch->health->paused)
+            health_begin_trial(dispatch->health);
     }
-    while (can_start(server))
-        start_next(server);
-
-    /* The scan may have been waiting for the room that this made. */
-    return server->scan.pass && crew_has_room(server->crew) ? server->now_ms : NEVER;
+    return MIN(MIN(start_due_ms(dispatch), inbox_due_ms(inbox)),
+               MIN(inbox->queue.next_due_ms, dispatch->check_due_ms));
 }

@@ -12,8 +12,7 @@
 #include "daemon/spool/files.h"
 
 enum {
-    LINE_SIZE = 4096, /* more than a quoted name and a reason take */
-    BUFFER_SIZE = 8 * LINE_SIZE,
+    BUFFER_SIZE = 8 * LOG_LINE_SIZE
 };
 
 static struct {
@@ -52,11 +51,11 @@ static char *write_prefix(char *line, enum log_level level)
 
 void log_line(enum log_level level, const char *format, ...)
 {
-    if (log_state.used > BUFFER_SIZE - LINE_SIZE)
+    if (log_state.used > BUFFER_SIZE - LOG_LINE_SIZE)
         log_flush();
     char *line = log_state.buffer + log_state.used;
     char *end = write_prefix(line, level);
-    int room = LINE_SIZE - (int)(end - line);
+    int room = LOG_LINE_SIZE - (int)(end - line);
 
     va_list arguments;
     va_start(arguments, format);

@@ -11,6 +11,10 @@ enum log_level {
     LEVEL_INFO = 6,
 };
 
+enum {
+    LOG_LINE_SIZE = 4096 /* more than a quoted name and a reason take */
+};
+
 void log_open(void);
 
 /* Users' text must have passed through core/base/quote.h. */

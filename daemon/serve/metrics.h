@@ -1,37 +1,27 @@
-/* metrics.prom in the spool, in Prometheus' text format, for node_exporter's textfile collector. */
+/* metrics.prom in the spool, for node_exporter's textfile collector, and systemd's status line.
+ * A thread of its own counts the backlog and writes both. The functions are for the loop's. */
 #ifndef DAEMON_SERVE_METRICS_H
 #define DAEMON_SERVE_METRICS_H
 
 #include "daemon/job/job.h"
 
-enum {
-    LATENCY_BUCKETS = 10
+struct metrics;
+
+struct gauges {
+    struct pool_usage usage;
+    bool paused;
+    bool has_files; /* false spares the count of the backlog */
 };
 
-/* All members are 64 bits wide, so that two of these can be compared with memcmp. */
-struct metrics {
-    uint64_t yes; /* boards */
-    uint64_t no;
-    uint64_t errors; /* files */
-    uint64_t files;
-    uint64_t latency_counts[LATENCY_BUCKETS]; /* each of its own range alone */
-    uint64_t latency_us;
+/* NULL, with errno set, on failure. */
+struct metrics *metrics_open(void);
 
-    uint64_t backlog;
-    uint64_t busy_workers;
-    uint64_t memory;
-    uint64_t paused;
-};
+/* Writes the file once more, unless `settings` is NULL. */
+void metrics_close(struct metrics *metrics, const struct settings *settings);
 
 void metrics_count(struct metrics *metrics, const struct job_result *result, uint64_t latency_ns);
 
-/* These go by the settings' paths and share nothing, so any thread may call them. */
-
-/* The files without a verdict, in the inbox and in work/. It lists both. */
-uint64_t metrics_count_backlog(const struct settings *settings);
-
-/* Replaces the file whole. */
-bool metrics_write(const struct metrics *metrics, const struct settings *settings);
-bool metrics_written(const struct settings *settings);
+/* Has the file written if anything in it changes, unless the last writing is still under way. */
+void metrics_update(struct metrics *metrics, const struct settings *settings, struct gauges gauges);
 
 #endif

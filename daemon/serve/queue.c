@@ -1,6 +1,10 @@
 #include "daemon/serve/queue.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+
+#include "daemon/clock.h"
 
 /* Waking walks through all that wait, so it is not done more often than this. */
 enum {
@@ -10,110 +14,196 @@ enum {
 void queue_init(struct queue *queue)
 {
     queue->next_due_ms = NEVER;
-    TAILQ_INIT(&queue->waiting);
-    TAILQ_INIT(&queue->ready);
-    TAILQ_INIT(&queue->spare);
+    TAILQ_INIT(&queue->line);
+    TAILQ_INIT(&queue->timed);
+    TAILQ_INIT(&queue->others);
 }
 
-static size_t bucket_of(const char *name)
+bool queue_is_idle(const struct queue *queue)
 {
-    return name_hash(name) % QUEUE_CAPACITY;
+    return TAILQ_EMPTY(&queue->line) && TAILQ_EMPTY(&queue->timed) && !queue->count[NAME_RUNNING];
+}
+
+/* The pointer to the name's entry, or the null pointer at the end of its bucket. */
+static struct entry **link_to(struct queue *queue, const char *name)
+{
+    size_t buckets = sizeof queue->buckets / sizeof(struct entry *);
+    struct entry **link = &queue->buckets[name_hash(name) % buckets];
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->same_bucket;
+    return link;
 }
 
 struct entry *queue_find(struct queue *queue, const char *name)
 {
-    struct entry *entry = LIST_FIRST(&queue->buckets[bucket_of(name)]);
-    while (entry && strcmp(entry->drop.name.text, name) != 0)
-        entry = LIST_NEXT(entry, bucket);
-    return entry;
+    return *link_to(queue, name);
 }
 
-struct entry *queue_add(struct queue *queue, const char *name)
+static struct entry_list *list_of(struct queue *queue, enum name_state state)
 {
-    struct entry *entry = TAILQ_FIRST(&queue->spare);
-    if (entry)
-        TAILQ_REMOVE(&queue->spare, entry, list);
-    else
-        entry = &queue->entries[queue->touched++];
-
-    *entry = (struct entry){.state = ENTRY_TAKEN};
-    stpcpy(entry->drop.name.text, name);
-    size_t bucket = bucket_of(name);
-    LIST_INSERT_HEAD(&queue->buckets[bucket], entry, bucket);
-    queue->size++;
-    return entry;
+    if (state == NAME_WAITING || state == NAME_HELD)
+        return &queue->timed;
+    return state == NAME_RUNNING || state == NAME_FOLDER ? &queue->others : &queue->line;
 }
 
-static void leave_list(struct queue *queue, struct entry *entry)
+static void set_state(struct queue *queue, struct entry *entry, enum name_state state,
+                      uint64_t due_ms)
 {
-    if (entry->state == ENTRY_WAITING) {
-        TAILQ_REMOVE(&queue->waiting, entry, list);
-    } else if (entry->state == ENTRY_READY) {
-        TAILQ_REMOVE(&queue->ready, entry, list);
-        queue->scanned_count -= entry->scanned;
+    if (entry->state != NAME_UNKNOWN) {
+        TAILQ_REMOVE(list_of(queue, entry->state), entry, list);
+        queue->count[entry->state]--;
     }
-    entry->state = ENTRY_TAKEN;
-    entry->scanned = false;
-}
+    if (state == NAME_UNKNOWN) {
+        *link_to(queue, entry->name) = entry->same_bucket;
+        free(entry);
+        return;
+    }
 
-void queue_remove(struct queue *queue, struct entry *entry)
-{
-    leave_list(queue, entry);
-    LIST_REMOVE(entry, bucket);
-    TAILQ_INSERT_HEAD(&queue->spare, entry, list);
-    queue->size--;
-    queue->waited_count -= entry->has_waited;
-}
-
-void queue_wait(struct queue *queue, struct entry *entry, uint64_t due_ms)
-{
-    leave_list(queue, entry);
-    entry->state = ENTRY_WAITING;
+    entry->state = state;
     entry->due_ms = due_ms;
-    TAILQ_INSERT_TAIL(&queue->waiting, entry, list);
-    queue->waited_count += !entry->has_waited;
-    entry->has_waited = true;
-    if (due_ms < queue->next_due_ms)
-        queue->next_due_ms = due_ms;
+    TAILQ_INSERT_TAIL(list_of(queue, state), entry, list);
+    queue->count[state]++;
+    if (list_of(queue, state) == &queue->timed)
+        queue->next_due_ms = MIN(queue->next_due_ms, due_ms);
 }
 
-void queue_ready(struct queue *queue, struct entry *entry, bool scanned)
+void queue_clear(struct queue *queue)
 {
-    leave_list(queue, entry);
-    entry->state = ENTRY_READY;
-    entry->scanned = scanned;
-    TAILQ_INSERT_TAIL(&queue->ready, entry, list);
-    queue->scanned_count += scanned;
+    for (size_t index = 0; index < sizeof queue->buckets / sizeof(struct entry *); index++)
+        while (queue->buckets[index])
+            set_state(queue, queue->buckets[index], NAME_UNKNOWN, 0);
+}
+
+static struct entry *add(struct queue *queue, const char *name, enum name_state state,
+                         uint64_t due_ms)
+{
+    bool has_room = queue->count[state] < QUEUE_LIMIT;
+    struct entry *entry = has_room ? calloc(1, sizeof *entry + strlen(name) + 1) : NULL;
+    if (!entry)
+        return NULL;
+    stpcpy(entry->name, name);
+    *link_to(queue, name) = entry;
+    set_state(queue, entry, state, due_ms);
+    return entry;
+}
+
+/* Whether the file that has the name in the inbox may be a later one than the entry's. */
+static bool may_have_left_inbox(const struct entry *entry)
+{
+    return entry->state == NAME_RUNNING || entry->state == NAME_HELD ||
+           entry->state == NAME_RESUMING;
+}
+
+bool queue_note_scan(struct queue *queue, const char *name, uint64_t now_ms)
+{
+    struct entry *entry = queue_find(queue, name);
+    if (!entry)
+        return add(queue, name, NAME_FOUND, 0) != NULL;
+    if (entry->state == NAME_FOLDER)
+        entry->due_ms = now_ms;
+    else if (may_have_left_inbox(entry) && entry->drop.hint == HINT_NONE)
+        entry->drop.hint = HINT_SEEN;
+    return true;
+}
+
+bool queue_note_event(struct queue *queue, const char *name, enum hint hint, uint64_t due_ms)
+{
+    enum name_state state = hint == HINT_RENAMED ? NAME_READY : NAME_WAITING;
+    struct entry *entry = queue_find(queue, name);
+    if (entry && !may_have_left_inbox(entry))
+        set_state(queue, entry, state, due_ms);
+    if (!entry)
+        entry = add(queue, name, state, due_ms);
+    if (!entry)
+        return false;
+
+    /* A chmod does not tell that the writer has closed the file. */
+    if (hint != HINT_SEEN || entry->drop.hint < HINT_CREATED)
+        entry->drop.hint = hint;
+    return true;
+}
+
+bool queue_note_work(struct queue *queue, const char *name, struct work_id id)
+{
+    struct entry *entry = queue_find(queue, name);
+    if (entry) {
+        entry->more_in_work = true;
+        return true;
+    }
+    entry = add(queue, name, NAME_RESUMING, 0);
+    if (entry)
+        entry->drop = (struct drop){.step = DROP_TO_ANSWER, .earlier_verdict = true, .id = id};
+    return entry != NULL;
+}
+
+void queue_forget_hints(struct queue *queue)
+{
+    for (size_t index = 0; index < sizeof queue->buckets / sizeof(struct entry *); index++)
+        for (struct entry *entry = queue->buckets[index]; entry; entry = entry->same_bucket)
+            entry->drop.hint = HINT_SEEN;
 }
 
 void queue_wake(struct queue *queue, uint64_t now_ms)
 {
     if (now_ms < queue->next_due_ms)
         return;
-
-    uint64_t next_due_ms = NEVER;
-    struct entry *next;
-    for (struct entry *entry = TAILQ_FIRST(&queue->waiting); entry; entry = next) {
+    queue->next_due_ms = NEVER;
+    for (struct entry *entry = TAILQ_FIRST(&queue->timed), *next; entry; entry = next) {
         next = TAILQ_NEXT(entry, list);
         if (entry->due_ms <= now_ms)
-            queue_ready(queue, entry, false);
-        else if (entry->due_ms < next_due_ms)
-            next_due_ms = entry->due_ms;
+            set_state(queue, entry, entry->state == NAME_HELD ? NAME_RESUMING : NAME_READY, 0);
+        else
+            queue->next_due_ms =
+                MIN(queue->next_due_ms, MAX(entry->due_ms, now_ms + WAKE_INTERVAL_MS));
     }
-    if (next_due_ms != NEVER && next_due_ms - now_ms < WAKE_INTERVAL_MS)
-        next_due_ms = now_ms + WAKE_INTERVAL_MS;
-    queue->next_due_ms = next_due_ms;
 }
 
-struct entry *queue_take(struct queue *queue)
+struct entry *queue_start(struct queue *queue, enum hint *hint)
 {
-    struct entry *entry = TAILQ_FIRST(&queue->ready);
-    leave_list(queue, entry);
+    struct entry *entry = TAILQ_FIRST(&queue->line);
+    bool in_work = entry->state == NAME_RESUMING;
+    *hint = in_work ? HINT_NONE : atomic_exchange(&entry->drop.hint, HINT_NONE);
+    set_state(queue, entry, NAME_RUNNING, 0);
     return entry;
 }
 
-void queue_forget_hints(struct queue *queue)
+void queue_retry(struct queue *queue, struct entry *entry, enum hint hint, uint64_t due_ms)
 {
-    for (size_t index = 0; index < queue->touched; index++)
-        queue->entries[index].hint = HINT_NONE;
+    if (entry->drop.step != DROP_TO_CLAIM) {
+        set_state(queue, entry, due_ms ? NAME_HELD : NAME_RESUMING, due_ms);
+        return;
+    }
+
+    /* A scan may find a file, and have it probed, before the event of its rename is read. */
+    enum hint news = entry->drop.hint;
+    set_state(queue, entry, due_ms && news != HINT_RENAMED ? NAME_WAITING : NAME_READY, due_ms);
+    if (news == HINT_NONE || (news == HINT_SEEN && hint >= HINT_CREATED))
+        entry->drop.hint = hint;
+}
+
+void queue_keep_folder(struct queue *queue, struct entry *entry, uint64_t now_ms)
+{
+    /* A scan that met the folder again meanwhile is no news of another drop. */
+    if (entry->drop.hint > HINT_SEEN || entry->more_in_work)
+        queue_finish(queue, entry);
+    else
+        set_state(queue, entry, NAME_FOLDER, now_ms);
+}
+
+void queue_finish(struct queue *queue, struct entry *entry)
+{
+    enum hint news = entry->more_in_work ? HINT_NONE : entry->drop.hint;
+    entry->drop = (struct drop){.hint = news};
+    entry->failures = 0;
+    entry->failure_logged = false;
+    set_state(queue, entry, news == HINT_NONE ? NAME_UNKNOWN : NAME_READY, 0);
+}
+
+void queue_forget_folders(struct queue *queue, uint64_t since_ms)
+{
+    for (struct entry *entry = TAILQ_FIRST(&queue->others), *next; entry; entry = next) {
+        next = TAILQ_NEXT(entry, list);
+        if (entry->state == NAME_FOLDER && entry->due_ms < since_ms)
+            set_state(queue, entry, NAME_UNKNOWN, 0);
+    }
 }

@@ -1,6 +1,7 @@
-/* The names that the daemon has in mind: a window of fixed size on the inbox, which is the real
- * queue. A name has at most one entry, so its drops are answered in order. For the loop's thread.
- */
+/* The names in the inbox that the daemon has in mind, and the state of each. A name has one entry,
+ * so its drops are answered in order. docs/daemon.md explains the states.
+ *
+ * The queue touches no disk and reads no clock. It is for the loop's thread. */
 #ifndef DAEMON_SERVE_QUEUE_H
 #define DAEMON_SERVE_QUEUE_H
 
@@ -9,86 +10,77 @@
 #include "daemon/serve/attempt.h"
 
 enum {
-    QUEUE_CAPACITY = 4096,
-
-    /* Room is rationed, so that no kind of file can keep the others out. Past the first size, files
-     * that are not ready get none. Past the second, only a scan gets any. */
-    QUEUE_CROWDED = 2560,
-    QUEUE_FOR_SCANS = 3584,
+    /* A new name is turned away if its state has this many. A later scan finds it again. */
+    QUEUE_LIMIT = 8192
 };
 
-#define NEVER UINT64_MAX
-
-enum entry_state {
-    ENTRY_TAKEN,   /* in no list: it is new, or has an attempt */
-    ENTRY_WAITING, /* until it is due */
-    ENTRY_READY,   /* for a worker */
+enum name_state {
+    NAME_UNKNOWN,  /* it has no entry */
+    NAME_FOUND,    /* in the inbox and in line for a worker: a scan found it */
+    NAME_READY,    /* likewise: it was renamed in, or its wait is over */
+    NAME_WAITING,  /* in the inbox, until `due_ms` */
+    NAME_RUNNING,  /* it has an attempt */
+    NAME_HELD,     /* in work/, until `due_ms` */
+    NAME_RESUMING, /* in work/ and in line for a worker */
+    NAME_FOLDER,   /* a folder that has had its verdict; a scan last saw it at `due_ms` */
+    NAME_STATES,
 };
 
 struct entry {
-    struct drop drop; /* first: see entry_of() */
-    enum hint hint;
-    unsigned faults; /* attempts that failed */
-    bool fault_reported;
-    unsigned reloads;       /* of the settings, before its name was last held against `ignore` */
-    bool on_trial;          /* its attempt began during a pause */
-    bool scanned;           /* it is ready, and a scan found it */
-    bool successor_in_work; /* a later claim of the name is waiting there */
-
-    /* The queue's part. */
-    enum entry_state state;
-    bool has_waited;
+    enum name_state state;
+    uint8_t failures;    /* of its attempts */
+    bool failure_logged; /* once is enough */
+    bool more_in_work;   /* work/ holds a later drop of the name too */
     uint64_t due_ms;
-    LIST_ENTRY(entry) bucket;
+    struct entry *same_bucket;
     TAILQ_ENTRY(entry) list;
+    struct drop drop;
+    char name[];
 };
 
 TAILQ_HEAD(entry_list, entry);
 
+/* Others only read it. */
 struct queue {
-    size_t size;
-    size_t waited_count; /* entries that wait or have waited, and so may well wait again */
-    size_t scanned_count;
-    uint64_t next_due_ms; /* no waiting entry is due earlier */
-
-    struct entry_list waiting;
-    struct entry_list ready;
-    struct entry_list spare;
-    LIST_HEAD(, entry) buckets[QUEUE_CAPACITY];
-    size_t touched; /* entries that have ever been used; the others cost no memory */
-    struct entry entries[QUEUE_CAPACITY];
+    size_t count[NAME_STATES];
+    uint64_t next_due_ms;     /* no entry is due earlier */
+    struct entry_list line;   /* NAME_FOUND, NAME_READY and NAME_RESUMING, oldest first */
+    struct entry_list timed;  /* NAME_WAITING and NAME_HELD */
+    struct entry_list others; /* NAME_RUNNING and NAME_FOLDER */
+    struct entry *buckets[2 * QUEUE_LIMIT];
 };
 
 /* `queue` is all zeros. */
 void queue_init(struct queue *queue);
+void queue_clear(struct queue *queue);
 
-static inline struct entry *entry_of(struct drop *drop)
-{
-    return (struct entry *)drop;
-}
+/* Whether it has nothing but folders. */
+bool queue_is_idle(const struct queue *queue);
 
 struct entry *queue_find(struct queue *queue, const char *name);
 
-/* A new, taken entry for a name that has none. The queue must not be full. */
-struct entry *queue_add(struct queue *queue, const char *name);
-void queue_remove(struct queue *queue, struct entry *entry);
+/* For a name that a scan has found, one that an event tells of, and one that is in work/. A file
+ * that was written waits until `due_ms`. False if the name was turned away. */
+bool queue_note_scan(struct queue *queue, const char *name, uint64_t now_ms);
+bool queue_note_event(struct queue *queue, const char *name, enum hint hint, uint64_t due_ms);
+bool queue_note_work(struct queue *queue, const char *name, struct work_id id);
 
-/* From any state. */
-void queue_wait(struct queue *queue, struct entry *entry, uint64_t due_ms);
-void queue_ready(struct queue *queue, struct entry *entry, bool scanned);
+/* For when events were lost: nothing is known of any file but that it may have changed. */
+void queue_forget_hints(struct queue *queue);
 
-/* Makes ready all that are due by `now_ms`. */
+/* Puts in line all that are due by `now_ms`. */
 void queue_wake(struct queue *queue, uint64_t now_ms);
 
-static inline bool queue_has_ready(const struct queue *queue)
-{
-    return !TAILQ_EMPTY(&queue->ready);
-}
+/* Makes the first in line NAME_RUNNING, and moves what is known of its file to `*hint`. */
+struct entry *queue_start(struct queue *queue, enum hint *hint);
 
-/* The entry that has been ready for longest. There must be one. */
-struct entry *queue_take(struct queue *queue);
+/* The three ends of NAME_RUNNING. The first takes the hint back, and a `due_ms` of 0 puts it in
+ * line. The last frees the entry, or uses it for the name's next drop if that has been heard of. */
+void queue_retry(struct queue *queue, struct entry *entry, enum hint hint, uint64_t due_ms);
+void queue_keep_folder(struct queue *queue, struct entry *entry, uint64_t now_ms);
+void queue_finish(struct queue *queue, struct entry *entry);
 
-/* For when events were lost. */
-void queue_forget_hints(struct queue *queue);
+/* Forgets the folders that no scan has seen since `since_ms`. */
+void queue_forget_folders(struct queue *queue, uint64_t since_ms);
 
 #endif

@@ -1,4 +1,5 @@
-/* `dominod serve`: the event loop, signals, and the daemon's start and end. */
+/* `dominod serve`: the event loop, signals, and the daemon's start and end. docs/daemon.md has the
+ * design. Callbacks only note what has happened; each turn of the loop moves everything along. */
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
@@ -6,13 +7,17 @@
 #include <string.h>
 #include <sys/param.h>
 #include <sys/signalfd.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 #include <uv.h>
 
 #include "config/version.h"
+#include "daemon/cli/commands.h"
+#include "daemon/clock.h"
+#include "daemon/serve/crash.h"
+#include "daemon/serve/dispatch.h"
 #include "daemon/serve/log.h"
-#include "daemon/serve/notify.h"
-#include "daemon/serve/server.h"
+#include "daemon/serve/report.h"
 
 enum {
     /* From the signal to stop: when jobs are cancelled, and when nothing is waited for any more. */
@@ -20,70 +25,66 @@ enum {
     STOP_DEADLINE_MS = 1900,
 
     ONCE_PATIENCE_MS = 2000, /* with a fault of the system */
+    TICK_MS = 1000,
 };
 
 struct daemon {
-    struct server server;
     const struct invocation *invocation;
+    const struct settings *settings; /* for new attempts */
     enum exit_status status;
-    uint64_t stop_ms;
-    uint64_t report_due_ms;
-    uint64_t watchdog_ms;
-    uint64_t watchdog_due_ms;
+    uint64_t stop_ms; /* when it began to stop, or 0 */
+    uint64_t tick_ms; /* of the latest tick */
+    uint64_t tick_interval_ms;
+
+    struct spool spool;
+    struct health health;
+    struct inbox inbox;
+    struct pipeline *pipeline;
+    struct metrics *metrics;
+    struct dispatch dispatch;
 
     int signal_fd;
     uv_loop_t loop;
-    uv_prepare_t turn;
     uv_timer_t alarm;
+    uv_async_t wake;
     uv_poll_t signals;
     uv_poll_t events;
 };
 
 static void stop(struct daemon *daemon, enum exit_status status)
 {
-    struct server *server = &daemon->server;
-    if (server->stopping)
-        return;
-    server->stopping = true;
     daemon->status = status;
-    daemon->stop_ms = server->now_ms;
-    crew_recall(server->crew);
-    notify_stopping();
+    daemon->stop_ms = monotonic_ms();
+    pipeline_recall(daemon->pipeline);
+    sd_notify(0, "STOPPING=1");
 }
 
 static void reload(struct daemon *daemon)
 {
-    struct server *server = &daemon->server;
-    notify_reloading();
+    sd_notifyf(0, "RELOADING=1\nMONOTONIC_USEC=%" PRIu64, monotonic_ns() / 1000);
     struct settings_error error;
     const struct settings *settings =
-        settings_reload(&daemon->invocation->source, server->settings, &error);
+        settings_reload(&daemon->invocation->source, daemon->settings, &error);
     if (settings) {
-        settings_release(server->settings);
-        server->settings = settings;
-        server->reloads++;
+        settings_release(daemon->settings);
+        daemon->settings = settings;
         log_line(LEVEL_NOTICE, "reloaded the settings");
         if (error.message[0])
             log_line(LEVEL_WARNING, "%s", error.message);
-
-        /* All that has not begun is looked at again, since `settle` or `ignore` may have changed.
-         */
-        crew_recall(server->crew);
-        queue_wake(&server->queue, NEVER);
-        intake_want_scan(server, server->now_ms);
+        pipeline_recall(daemon->pipeline);
+        inbox_reconsider(&daemon->inbox);
     } else {
         log_line(LEVEL_ERROR, "not reloaded, so the old settings stay: %s", error.message);
     }
-    notify_ready();
+    sd_notify(0, "READY=1");
 }
 
 static void on_signals(uv_poll_t *handle, int status, int events)
 {
     (void)status, (void)events;
     struct daemon *daemon = handle->loop->data;
-    daemon->server.now_ms = uv_now(handle->loop);
     struct signalfd_siginfo signal;
-    while (read(daemon->signal_fd, &signal, sizeof signal) > 0 && !daemon->server.stopping) {
+    while (read(daemon->signal_fd, &signal, sizeof signal) > 0 && !daemon->stop_ms) {
         if (signal.ssi_signo == SIGHUP) {
             reload(daemon);
         } else {
@@ -98,31 +99,60 @@ static void on_events(uv_poll_t *handle, int status, int events)
 {
     (void)status, (void)events;
     struct daemon *daemon = handle->loop->data;
-    daemon->server.now_ms = uv_now(handle->loop);
-    intake_events(&daemon->server);
+    inbox_read_events(&daemon->inbox, daemon->settings);
 }
 
-/* It has only to end the loop's wait. */
 static void on_alarm(uv_timer_t *handle)
 {
-    (void)handle;
+    uv_stop(handle->loop);
 }
 
 static void close_handle(uv_handle_t *handle, void *unused)
 {
     (void)unused;
-    if (!uv_is_closing(handle))
-        uv_close(handle, NULL);
+    uv_close(handle, NULL);
 }
 
-/* The functions of a turn return when they next need one, or NEVER. */
+/* The functions of a turn return when they next need one. */
+static uint64_t tick(struct daemon *daemon)
+{
+    uint64_t now_ms = monotonic_ms();
+    if (now_ms - daemon->tick_ms >= daemon->tick_interval_ms) {
+        report_long_jobs(daemon->pipeline, now_ms - daemon->tick_ms);
+        struct gauges gauges = {
+            .usage = pipeline_usage(daemon->pipeline),
+            .paused = daemon->health.paused,
+            .has_files = daemon->health.paused || !queue_is_idle(&daemon->inbox.queue),
+        };
+        metrics_update(daemon->metrics, daemon->settings, gauges);
+        if (sd_watchdog_enabled(0, NULL) > 0)
+            sd_notify(0, "WATCHDOG=1");
+        daemon->tick_ms = now_ms;
+    }
+    return daemon->tick_ms + daemon->tick_interval_ms;
+}
+
+static uint64_t turn_serving(struct daemon *daemon)
+{
+    if (daemon->invocation->once && daemon->health.failing_for_ms > ONCE_PATIENCE_MS &&
+        pipeline_in_flight(daemon->pipeline) == 0) {
+        log_line(LEVEL_ERROR, "giving up; the files without a verdict are kept for the next run");
+        stop(daemon, EXIT_SYSTEM);
+        return 0;
+    }
+    uint64_t dispatch_ms = dispatch_start(&daemon->dispatch, daemon->settings);
+    uint64_t tick_ms = tick(daemon);
+    if (inbox_is_done(&daemon->inbox))
+        stop(daemon, EXIT_DONE);
+    return MIN(dispatch_ms, tick_ms);
+}
+
 static uint64_t turn_stopping(struct daemon *daemon)
 {
-    struct server *server = &daemon->server;
-    uint64_t waited_ms = server->now_ms - daemon->stop_ms;
+    uint64_t waited_ms = monotonic_ms() - daemon->stop_ms;
     if (waited_ms < STOP_CANCEL_MS)
         return daemon->stop_ms + STOP_CANCEL_MS;
-    crew_cancel(server->crew);
+    pipeline_cancel(daemon->pipeline);
     if (waited_ms < STOP_DEADLINE_MS)
         return daemon->stop_ms + STOP_DEADLINE_MS;
 
@@ -132,71 +162,21 @@ static uint64_t turn_stopping(struct daemon *daemon)
     _exit((int)daemon->status);
 }
 
-static uint64_t turn_reporting(struct daemon *daemon)
+static void run_loop(struct daemon *daemon)
 {
-    struct server *server = &daemon->server;
-    if (server->now_ms >= daemon->report_due_ms) {
-        report_tick(server->report, server->crew, server->settings, server->queue.size > 0,
-                    server->pause.on);
-        daemon->report_due_ms = server->now_ms + REPORT_INTERVAL_MS;
+    for (;;) {
+        dispatch_collect(&daemon->dispatch);
+        uint64_t due_ms = daemon->stop_ms ? turn_stopping(daemon) : turn_serving(daemon);
+        if (daemon->stop_ms && pipeline_in_flight(daemon->pipeline) == 0)
+            return;
+        log_flush();
+
+        due_ms = MIN(due_ms, pipeline_due_ms(daemon->pipeline));
+        uint64_t now_ms = monotonic_ms();
+        uv_update_time(&daemon->loop);
+        uv_timer_start(&daemon->alarm, on_alarm, due_ms > now_ms ? due_ms - now_ms : 0, 0);
+        uv_run(&daemon->loop, UV_RUN_ONCE);
     }
-    if (server->now_ms >= daemon->watchdog_due_ms) {
-        notify_alive();
-        daemon->watchdog_due_ms = server->now_ms + daemon->watchdog_ms;
-    }
-    return MIN(daemon->report_due_ms, daemon->watchdog_due_ms);
-}
-
-static void stop_if_once_is_over(struct daemon *daemon)
-{
-    const struct server *server = &daemon->server;
-    const struct scan *scan = &server->scan;
-    const struct pause *pause = &server->pause;
-    bool stuck = pause->first_failure_ms != NEVER &&
-                 pause->last_failure_ms - pause->first_failure_ms > ONCE_PATIENCE_MS;
-    if (server->queue.size == 0 && !scan->pass && !scan->redo_work && scan->due_ms == NEVER) {
-        stop(daemon, EXIT_DONE);
-    } else if (stuck && crew_in_flight(server->crew) == 0) {
-        log_line(LEVEL_ERROR, "giving up; the files without a verdict are kept for the next run");
-        stop(daemon, EXIT_SYSTEM);
-    }
-}
-
-static uint64_t turn_serving(struct daemon *daemon)
-{
-    struct server *server = &daemon->server;
-    if (server->now_ms >= server->spool_check_due_ms)
-        recovery_check_spool(server);
-    queue_wake(&server->queue, server->now_ms);
-    uint64_t scan_ms = intake_scan(server);
-    if (server->once)
-        stop_if_once_is_over(daemon);
-    uint64_t dispatch_ms = server->stopping ? NEVER : dispatch_start(server);
-    uint64_t report_ms = turn_reporting(daemon);
-
-    uint64_t due_ms = MIN(MIN(scan_ms, dispatch_ms), report_ms);
-    return MIN(due_ms, MIN(server->queue.next_due_ms, server->spool_check_due_ms));
-}
-
-/* Runs before each wait of the loop, and so after whatever ended the one before. */
-static void on_turn(uv_prepare_t *handle)
-{
-    struct daemon *daemon = handle->loop->data;
-    struct server *server = &daemon->server;
-    server->now_ms = uv_now(handle->loop);
-    dispatch_collect(server);
-    uint64_t due_ms = server->stopping ? NEVER : turn_serving(daemon);
-
-    if (server->stopping && crew_in_flight(server->crew) == 0) {
-        crew_close(server->crew);
-        uv_walk(handle->loop, close_handle, NULL);
-    } else {
-        if (server->stopping)
-            due_ms = turn_stopping(daemon);
-        uint64_t wait_ms = due_ms > server->now_ms ? due_ms - server->now_ms : 0;
-        uv_timer_start(&daemon->alarm, on_alarm, MIN(wait_ms, crew_patience_ms(server->crew)), 0);
-    }
-    log_flush();
 }
 
 /* Blocked before any thread starts, these signals interrupt no call, and a second SIGTERM cannot
@@ -222,87 +202,73 @@ static int start_poll(uv_loop_t *loop, uv_poll_t *handle, int fd, uv_poll_cb cal
     return error ? -error : -uv_poll_start(handle, UV_READABLE, callback);
 }
 
-/* Returns 0 or an errno value. The loop does not take turns until all else has worked. */
-static int start_loop(struct daemon *daemon)
+/* Returns 0 or an errno value. */
+static int start_parts(struct daemon *daemon)
 {
-    struct server *server = &daemon->server;
     uv_loop_t *loop = &daemon->loop;
     loop->data = daemon;
-    int error = start_poll(loop, &daemon->signals, daemon->signal_fd, on_signals);
-    if (!error && server->watch.fd >= 0)
-        error = start_poll(loop, &daemon->events, server->watch.fd, on_events);
+    uv_timer_init(loop, &daemon->alarm);
+    int error = -uv_async_init(loop, &daemon->wake, NULL);
+    if (!error)
+        error = start_poll(loop, &daemon->signals, daemon->signal_fd, on_signals);
+    if (!error && daemon->inbox.events >= 0)
+        error = start_poll(loop, &daemon->events, daemon->inbox.events, on_events);
     if (error)
         return error;
 
-    server->report = report_open(loop);
-    server->crew =
-        server->report ? crew_open(loop, server->settings, daemon->invocation->isa) : NULL;
-    if (!server->crew)
-        return errno;
-    uv_timer_init(loop, &daemon->alarm);
-    uv_prepare_init(loop, &daemon->turn);
-    return -uv_prepare_start(&daemon->turn, on_turn);
+    daemon->metrics = metrics_open();
+    if (daemon->metrics)
+        daemon->pipeline =
+            pipeline_open(&daemon->spool, daemon->settings, daemon->invocation->isa, &daemon->wake);
+    daemon->dispatch = (struct dispatch){
+        .spool = &daemon->spool,
+        .inbox = &daemon->inbox,
+        .health = &daemon->health,
+        .pipeline = daemon->pipeline,
+        .metrics = daemon->metrics,
+    };
+    return daemon->pipeline ? 0 : errno;
 }
 
-static void begin_serving(struct daemon *daemon)
+static void serve(struct daemon *daemon)
 {
-    struct server *server = &daemon->server;
-    queue_init(&server->queue);
-    server->pause.first_failure_ms = NEVER;
-    daemon->watchdog_ms = notify_watchdog_ms();
-    daemon->watchdog_due_ms = daemon->watchdog_ms ? 0 : NEVER;
+    /* Three signs of life in each period of systemd's watchdog, so that one may come late. */
+    uint64_t watchdog_us = NEVER;
+    sd_watchdog_enabled(0, &watchdog_us);
+    daemon->tick_interval_ms = MIN(TICK_MS, watchdog_us / 3000 + 1);
 
-    server->pictures = outbox_sweep(&server->spool->outbox);
-    intake_begin(server);
-
+    crash_watch();
+    log_open();
+    inbox_restart(&daemon->inbox);
+    const struct settings *settings = daemon->settings;
     char inbox[QUOTED_NAME_SIZE];
     log_line(LEVEL_NOTICE, "dominod %s is serving \"%s\" with %" PRIu64 " worker%s (%s)",
-             DOMINOD_VERSION, quote_string(inbox, sizeof inbox, server->settings->inbox),
-             server->settings->workers, server->settings->workers == 1 ? "" : "s",
-             isa_name(daemon->invocation->isa));
-    notify_ready();
-}
-
-static enum exit_status run_loop(struct daemon *daemon)
-{
-    struct server *server = &daemon->server;
-    int error = -uv_loop_init(&daemon->loop);
-    if (error)
-        return complain(EXIT_SYSTEM, "cannot start: %s", strerror(error));
-
-    server->watch = watch_open();
-    error = start_loop(daemon);
-    if (error)
-        uv_walk(&daemon->loop, close_handle, NULL);
-    else
-        begin_serving(daemon);
-    uv_run(&daemon->loop, UV_RUN_DEFAULT);
-
-    intake_end(server);
-    watch_close(&server->watch);
-    if (server->report)
-        report_close(server->report, error ? NULL : server->settings);
-    if (!error)
-        error = -uv_loop_close(&daemon->loop);
-    if (error)
-        return complain(EXIT_SYSTEM, "cannot run the event loop: %s", strerror(error));
+             DOMINOD_VERSION, quote_string(inbox, sizeof inbox, settings->inbox), settings->workers,
+             settings->workers == 1 ? "" : "s", isa_name(daemon->invocation->isa));
+    sd_notify(0, "READY=1");
+    run_loop(daemon);
+    pipeline_close(daemon->pipeline);
     log_line(LEVEL_NOTICE, "stopped");
-    return daemon->status;
 }
 
 static enum exit_status serve_spool(struct daemon *daemon)
 {
-    struct server *server = &daemon->server;
-    struct spool_error error;
-    server->spool = spool_open(server->settings, NULL, &error);
-    if (!server->spool)
-        return complain(error.bad_settings ? EXIT_USAGE : EXIT_SYSTEM, "%s", error.message);
+    int error = -uv_loop_init(&daemon->loop);
+    if (error)
+        return complain(EXIT_SYSTEM, "cannot start: %s", strerror(error));
+    inbox_open(&daemon->inbox, &daemon->spool, &daemon->health, daemon->invocation->once);
+    error = start_parts(daemon);
+    if (!error)
+        serve(daemon);
 
-    log_open();
-    enum exit_status status = run_loop(daemon);
+    if (daemon->metrics)
+        metrics_close(daemon->metrics, error ? NULL : daemon->settings);
+    uv_walk(&daemon->loop, close_handle, NULL);
+    uv_run(&daemon->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&daemon->loop);
+    inbox_close(&daemon->inbox);
     log_flush();
-    spool_close(server->spool);
-    return status;
+    return error ? complain(EXIT_SYSTEM, "cannot start: %s", strerror(error)) : daemon->status;
 }
 
 enum exit_status command_serve(const struct invocation *invocation)
@@ -316,11 +282,16 @@ enum exit_status command_serve(const struct invocation *invocation)
         return complain(EXIT_SYSTEM, "cannot start: %s", strerror(errno));
     daemon->invocation = invocation;
     daemon->signal_fd = signal_fd;
-    daemon->server.settings = settings_retain(invocation->settings);
-    daemon->server.once = invocation->once;
+    daemon->settings = settings_retain(invocation->settings);
 
-    enum exit_status status = serve_spool(daemon);
-    settings_release(daemon->server.settings);
+    struct fault fault;
+    enum status opened = spool_open(&daemon->spool, daemon->settings, &fault);
+    enum exit_status status =
+        opened == STATUS_OK
+            ? serve_spool(daemon)
+            : complain(opened == STATUS_BAD_INPUT ? EXIT_USAGE : EXIT_SYSTEM, "%s", fault.reason);
+    spool_close(&daemon->spool);
+    settings_release(daemon->settings);
     free(daemon);
     close(signal_fd);
     return status;

@@ -108,6 +108,14 @@ int file_move(int from_folder, const char *from, int to_folder, const char *to)
     return renameat2(from_folder, from, to_folder, to, 0) == 0 ? 0 : errno;
 }
 
+size_t file_read_start(int folder, const char *name, void *buffer, size_t size)
+{
+    int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    ssize_t count = fd < 0 ? 0 : read(fd, buffer, size);
+    (void)file_close(&fd, false);
+    return count < 0 ? 0 : (size_t)count;
+}
+
 int file_write(int fd, struct bytes bytes)
 {
     for (size_t done = 0; done < bytes.size;) {

@@ -46,6 +46,9 @@ static inline bool file_unchanged(const struct stat *before, const struct stat *
 /* A rename that fails with EEXIST where it would replace a file. */
 int file_move(int from_folder, const char *from, int to_folder, const char *to);
 
+/* The first bytes of a file, and how many there are: 0 if it cannot be read. */
+size_t file_read_start(int folder, const char *name, void *buffer, size_t size);
+
 int file_write(int fd, struct bytes bytes);
 
 /* Closes `*fd`, after a sync if it is to be `durable`, and sets it to -1, which is left alone. */

@@ -8,9 +8,9 @@
 
 #include "daemon/spool/files.h"
 
-/* The parts of a draft are its verdict and, from 1, its pictures. */
 enum {
-    VERDICT_PART = 0
+    VERDICT_PART = 0,          /* the other parts of a draft are its pictures, from 1 */
+    SHORT_VERDICT_SIZE = 4096, /* enough for an ERROR with the longest name in JSON */
 };
 
 struct part_name {
@@ -46,12 +46,6 @@ bool outbox_has_verdict(const struct outbox *outbox, const char *name)
 {
     struct file_name verdict = verdict_name(name, NULL);
     return file_find(outbox->folder, verdict.text) != ENOENT;
-}
-
-bool outbox_has_pictures(const struct outbox *outbox, const char *name)
-{
-    return find_picture(outbox, name, 1, PICTURE_PNG) != ENOENT ||
-           find_picture(outbox, name, 1, PICTURE_SVG) != ENOENT;
 }
 
 static int move_if_there(const struct outbox *outbox, struct file_name from, struct file_name to)
@@ -102,23 +96,17 @@ static char *write_prefix(char *out, const struct outbox *outbox)
     return stpcpy(write_hex(stpcpy(out, TEMPORARY_PREFIX), outbox->writer), "-");
 }
 
-bool outbox_sweep(const struct outbox *outbox)
+void outbox_sweep(const struct outbox *outbox)
 {
     char prefix[sizeof(struct part_name)];
     size_t length = (size_t)(write_prefix(prefix, outbox) - prefix);
-
     DIR *listing = folder_list(outbox->folder, ".");
     if (!listing)
-        return true;
-    bool pictures = false;
-    for (const struct dirent *entry; (entry = folder_next(listing));) {
-        pictures = pictures || strstr(entry->d_name, ".verdict.1.");
+        return;
+    for (const struct dirent *entry; (entry = folder_next(listing));)
         if (strncmp(entry->d_name, prefix, length) == 0)
             unlinkat(outbox->folder, entry->d_name, 0);
-    }
-    pictures = pictures || errno != 0;
     closedir(listing);
-    return pictures;
 }
 
 static struct part_name part_name(const struct draft *draft, unsigned part)
@@ -190,6 +178,18 @@ int draft_write_picture(struct draft *draft, struct bytes bytes)
     return file_write(draft->picture, bytes);
 }
 
+bool draft_repeats_verdict(const struct draft *draft, const char *name)
+{
+    char ours[SHORT_VERDICT_SIZE];
+    char theirs[SHORT_VERDICT_SIZE];
+    struct part_name part = part_name(draft, VERDICT_PART);
+    struct file_name verdict = verdict_name(name, NULL);
+    size_t size = file_read_start(draft->outbox->folder, verdict.text, theirs, sizeof theirs);
+    return size == draft->size &&
+           size == file_read_start(draft->outbox->folder, part.text, ours, sizeof ours) &&
+           memcmp(ours, theirs, size) == 0;
+}
+
 void draft_start_sync(const struct draft *draft)
 {
     /* It waits for nothing and so consumes no error: the sync that follows reports them. */
@@ -203,56 +203,49 @@ int draft_sync(struct draft *draft)
     return error ? error : file_close(&draft->verdict, draft->durable);
 }
 
-static int publish_pictures(const struct draft *draft, const char *name)
+/* With a stamp, under the names of a verdict that has moved aside. */
+static int publish_parts(struct draft *draft, const char *name, const struct stamp *stamp)
 {
-    bool taken =
-        outbox_has_verdict(draft->outbox, name) || outbox_has_pictures(draft->outbox, name);
-    int error = taken ? outbox_move_aside(draft->outbox, name) : 0;
+    int error = 0;
     for (unsigned board = 1; board <= draft->pictures && !error; board++) {
-        struct file_name picture = picture_name(name, NULL, board, draft->format);
+        struct file_name picture = picture_name(name, stamp, board, draft->format);
         error = publish_part(draft, board, picture);
         if (error != EEXIST)
             continue;
 
         /* An old picture was missed, because someone removed one that came before it. */
-        struct stamp stamp = stamp_now();
+        struct stamp now = stamp_now();
         error =
-            move_if_there(draft->outbox, picture, picture_name(name, &stamp, board, draft->format));
+            move_if_there(draft->outbox, picture, picture_name(name, &now, board, draft->format));
         if (!error)
             error = publish_part(draft, board, picture);
     }
+    if (!error)
+        error = publish_part(draft, VERDICT_PART, verdict_name(name, stamp));
+    if (!error)
+        *draft = draft_begin(draft->outbox, draft->durable);
     return error;
 }
 
 int draft_publish(struct draft *draft, const char *name)
 {
-    int error = draft->pictures > 0 ? publish_pictures(draft, name) : 0;
-    if (error)
+    /* Pictures outlive their verdict when someone collects only that. Without pictures of its own
+     * to publish first, the draft learns of an earlier verdict from its rename. */
+    const struct outbox *outbox = draft->outbox;
+    bool taken = find_picture(outbox, name, 1, PICTURE_PNG) != ENOENT ||
+                 find_picture(outbox, name, 1, PICTURE_SVG) != ENOENT ||
+                 (draft->pictures > 0 && outbox_has_verdict(outbox, name));
+    int error = taken ? EEXIST : publish_parts(draft, name, NULL);
+    if (error != EEXIST)
         return error;
-
-    struct file_name verdict = verdict_name(name, NULL);
-    error = publish_part(draft, VERDICT_PART, verdict);
-    if (error == EEXIST && draft->pictures == 0) {
-        error = outbox_move_aside(draft->outbox, name);
-        if (!error)
-            error = publish_part(draft, VERDICT_PART, verdict);
-    }
-    if (!error)
-        *draft = draft_begin(draft->outbox, draft->durable);
-    return error;
+    error = outbox_move_aside(outbox, name);
+    return error ? error : publish_parts(draft, name, NULL);
 }
 
 int draft_publish_aside(struct draft *draft, const char *name)
 {
     struct stamp stamp = stamp_now();
-    int error = 0;
-    for (unsigned board = 1; board <= draft->pictures && !error; board++)
-        error = publish_part(draft, board, picture_name(name, &stamp, board, draft->format));
-    if (!error)
-        error = publish_part(draft, VERDICT_PART, verdict_name(name, &stamp));
-    if (!error)
-        *draft = draft_begin(draft->outbox, draft->durable);
-    return error;
+    return publish_parts(draft, name, &stamp);
 }
 
 void draft_discard(struct draft *draft)

@@ -33,15 +33,13 @@ int outbox_sync(const struct outbox *outbox);
 
 /* For the input `name`. True also if the folder cannot be searched: there may be one. */
 bool outbox_has_verdict(const struct outbox *outbox, const char *name);
-bool outbox_has_pictures(const struct outbox *outbox, const char *name);
 
 /* Renames the verdict of `name` to NAME.verdict.~STAMP~, and its pictures to
  * NAME.verdict.~STAMP~.N.png. That there are none is no error. */
 int outbox_move_aside(const struct outbox *outbox, const char *name);
 
-/* Removes the drafts that a killed process of the same `writer` left. None may be in use.
- * Returns false if it has made sure, on the way, that the folder has no pictures. */
-bool outbox_sweep(const struct outbox *outbox);
+/* Removes the drafts that a killed process of the same `writer` left. None may be in use. */
+void outbox_sweep(const struct outbox *outbox);
 
 struct draft {
     const struct outbox *outbox;
@@ -64,6 +62,9 @@ int draft_write(struct draft *draft, struct bytes bytes);
 /* Starts the picture of the next board, from 1, and adds to it. All have the same format. */
 int draft_next_picture(struct draft *draft, enum picture_format format);
 int draft_write_picture(struct draft *draft, struct bytes bytes);
+
+/* Whether the verdict of `name` has the same bytes already. Only for a short verdict. */
+bool draft_repeats_verdict(const struct draft *draft, const char *name);
 
 /* Optional: starts writing the verdict to disk, so that the syncs of a group wait together. */
 void draft_start_sync(const struct draft *draft);

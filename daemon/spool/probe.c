@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "daemon/clock.h"
-#include "daemon/spool/files.h"
 
 enum {
     /* Some programs create a file, close it, and come back to fill or replace it. */
@@ -90,22 +89,13 @@ static bool tells_of_file(int error)
            error == ENODEV || error == EWOULDBLOCK;
 }
 
-static struct probe failed(int error)
-{
-    return (struct probe){
-        .outcome = error == ENOENT ? PROBE_GONE : PROBE_FAILED,
-        .fd = -1,
-        .error = error,
-    };
-}
-
 struct probe probe_file(int folder, const char *path, enum hint hint, uint64_t settle_ms,
                         struct sighting *sighting)
 {
-    struct probe probe = {.outcome = PROBE_NOT_READY};
+    struct probe probe = {0};
     probe.fd = openat(folder, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (probe.fd < 0 && !tells_of_file(errno))
-        return failed(errno);
+        return (struct probe){.error = errno, .fd = -1};
 
     /* EWOULDBLOCK is another's write lease, such as Samba's for a client. */
     enum writer writer = probe.fd < 0 && errno == EWOULDBLOCK ? WRITER_PRESENT : WRITER_UNKNOWN;
@@ -115,9 +105,8 @@ struct probe probe_file(int folder, const char *path, enum hint hint, uint64_t s
         writer = find_writer(probe.fd);
     if (probe.fd >= 0 ? fstat(probe.fd, &probe.status)
                       : fstatat(folder, path, &probe.status, AT_SYMLINK_NOFOLLOW)) {
-        int error = errno;
-        (void)file_close(&probe.fd, false);
-        return failed(error);
+        probe.error = errno;
+        return probe;
     }
 
     probe.age_ns = age_ns(probe.status.st_ctim);
@@ -127,10 +116,5 @@ struct probe probe_file(int folder, const char *path, enum hint hint, uint64_t s
         probe.wait_ms = MIN(MAX(age_ms / 4, MIN_RETRY_MS), MAX_RETRY_MS);
     else if (age_ms < needed_ms)
         probe.wait_ms = MIN(needed_ms - age_ms, MAX_RETRY_MS);
-    else
-        probe.outcome = PROBE_READY;
-
-    if (probe.outcome != PROBE_READY || !S_ISREG(probe.status.st_mode))
-        (void)file_close(&probe.fd, false);
     return probe;
 }

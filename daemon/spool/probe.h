@@ -2,12 +2,15 @@
 #ifndef DAEMON_SPOOL_PROBE_H
 #define DAEMON_SPOOL_PROBE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
-/* What the events have said of a file. */
+/* The latest that has been heard of a file. The last two say that a writer may have it open. */
 enum hint {
     HINT_NONE,
+    HINT_SEEN,    /* by a scan, or its attributes changed */
+    HINT_CLOSED,  /* by a writer */
     HINT_RENAMED, /* it arrived whole */
     HINT_CREATED, /* by a writer that has not closed it, or as a link */
     HINT_WRITTEN, /* to, and not closed since */
@@ -19,20 +22,13 @@ struct sighting {
     uint64_t since_ns;   /* when that was first seen, on the monotonic clock */
 };
 
-enum probe_outcome {
-    PROBE_READY,
-    PROBE_NOT_READY,
-    PROBE_GONE,
-    PROBE_FAILED,
-};
-
+/* The file is ready if the first two are 0. */
 struct probe {
-    enum probe_outcome outcome;
-    int fd;             /* the caller's, of a ready regular file that can be read; else -1 */
-    struct stat status; /* of a ready file, whatever its kind */
-    uint64_t age_ns;    /* of a ready file: since it last changed or arrived */
-    uint64_t wait_ms;   /* before a file that is not ready is worth another probe */
-    int error;          /* an errno value, of PROBE_FAILED */
+    int error;          /* an errno value; ENOENT if the file is gone */
+    uint64_t wait_ms;   /* before it is worth another probe */
+    int fd;             /* the caller's; -1 if the file cannot be opened */
+    struct stat status; /* whatever its kind */
+    uint64_t age_ns;    /* since it last changed or arrived */
 };
 
 /* Follows no link and reads nothing. SIGIO must be ignored. */

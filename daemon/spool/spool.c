@@ -2,13 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "daemon/clock.h"
 #include "daemon/spool/files.h"
 
 /* The daemon's group may drop boards and read all. Others can read only the metrics. In the inbox,
@@ -25,8 +22,7 @@ static const struct {
 };
 
 enum {
-    VERDICT_MODE = 0640,
-    CHECK_TRUSTED_MS = 50,
+    VERDICT_MODE = 0640
 };
 
 static void find_path(const struct settings *settings, enum spool_part part,
@@ -42,143 +38,146 @@ static void find_path(const struct settings *settings, enum spool_part part,
         stpcpy(stpcpy(stpcpy(path->text, settings->spool), "/"), parts[part].name);
 }
 
-static bool is_in_place(const struct spool *spool, enum spool_part part)
+static bool is_open_as(const char *path, int fd)
 {
-    struct stat status;
-    return stat(spool->path[part].text, &status) == 0 && same_file(&status, &spool->identity[part]);
+    struct stat named;
+    struct stat opened;
+    return stat(path, &named) == 0 && fstat(fd, &opened) == 0 && same_file(&named, &opened);
 }
 
-static bool fail(const struct spool *spool, enum spool_part part, const char *what,
-                 const char *cause, struct spool_error *error)
+bool spool_is_in_place(const struct spool *spool, enum spool_part part)
 {
-    char path[QUOTED_NAME_SIZE];
+    return is_open_as(spool->path[part].text, spool->fd[part]);
+}
+
+enum spool_part spool_displaced_part(const struct spool *spool)
+{
+    enum spool_part part = SPOOL_ROOT;
+    while (part < SPOOL_PARTS && spool_is_in_place(spool, part))
+        part++;
+    return part;
+}
+
+static enum status fail(const struct spool *spool, enum spool_part part, enum status status,
+                        const char *what, const char *cause, struct fault *fault)
+{
+    char path[FAULT_REASON_SIZE * 3 / 4];
     quote_string(path, sizeof path, spool->path[part].text);
-    snprintf(error->message, sizeof error->message, "%s \"%s\": %s", what, path, cause);
-    return false;
+    return fault_set(fault, status, 0, "%s \"%s\": %s", what, path, cause);
 }
 
-static bool take_lock(struct spool *spool, const struct spool *predecessor,
-                      struct spool_error *error)
+/* `held` is the lock that this process has already, or -1. */
+static enum status take_lock(struct spool *spool, int held, struct fault *fault)
 {
     /* The lock belongs to the open file, so a copy of the descriptor holds it too. */
     int *fd = &spool->fd[SPOOL_LOCK];
-    if (predecessor && is_in_place(predecessor, SPOOL_LOCK))
-        *fd = fcntl(predecessor->fd[SPOOL_LOCK], F_DUPFD_CLOEXEC, 0);
+    if (is_open_as(spool->path[SPOOL_LOCK].text, held))
+        *fd = fcntl(held, F_DUPFD_CLOEXEC, 0);
     else
         *fd = openat(spool->fd[SPOOL_ROOT], parts[SPOOL_LOCK].name,
                      O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, parts[SPOOL_LOCK].mode);
     if (*fd < 0)
-        return fail(spool, SPOOL_LOCK, "cannot open", strerror(errno), error);
+        return fail(spool, SPOOL_LOCK, STATUS_WRITE_FAILED, "cannot open", strerror(errno), fault);
 
     struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     if (fcntl(*fd, F_OFD_SETLK, &lock) == 0)
-        return true;
-    bool held = errno == EAGAIN || errno == EACCES;
-    return fail(spool, SPOOL_ROOT, "cannot lock the spool",
-                held ? "another daemon is already serving it" : strerror(errno), error);
+        return STATUS_OK;
+    bool taken = errno == EAGAIN || errno == EACCES;
+    return fail(spool, SPOOL_ROOT, STATUS_WRITE_FAILED, "cannot lock the spool",
+                taken ? "another daemon is already serving it" : strerror(errno), fault);
 }
 
-static bool open_folder(struct spool *spool, enum spool_part part, struct spool_error *error)
+static enum status open_folder(struct spool *spool, enum spool_part part, struct fault *fault)
 {
-    int cause = folder_open(spool->path[part].text, parts[part].mode, &spool->fd[part]);
-    if (!cause && faccessat(spool->fd[part], ".", W_OK | X_OK, 0) != 0)
-        return fail(spool, part, "cannot write in the folder", strerror(errno), error);
-    return !cause || fail(spool, part, "cannot open the folder", strerror(cause), error);
-}
+    int error = folder_open(spool->path[part].text, parts[part].mode, &spool->fd[part]);
+    if (error || faccessat(spool->fd[part], ".", W_OK | X_OK, 0) != 0)
+        return fail(spool, part, STATUS_WRITE_FAILED,
+                    error ? "cannot open the folder" : "cannot write in the folder",
+                    strerror(error ? error : errno), fault);
 
-static bool is_distinct(const struct spool *spool, enum spool_part part, struct spool_error *error)
-{
     for (enum spool_part other = SPOOL_ROOT; other < part; other++) {
         bool harmless = other == SPOOL_ROOT && part == SPOOL_OUTBOX;
-        if (harmless || !same_file(&spool->identity[other], &spool->identity[part]))
+        if (harmless || !is_open_as(spool->path[part].text, spool->fd[other]))
             continue;
         char cause[96];
         snprintf(cause, sizeof cause, "the %s and the %s folder must not be the same",
                  parts[other].name, parts[part].name);
-        error->bad_settings = true;
-        return fail(spool, part, "cannot use", cause, error);
+        return fail(spool, part, STATUS_BAD_INPUT, "cannot use", cause, fault);
     }
-    return true;
+    return STATUS_OK;
 }
 
-/* Linux compares the mounts before it looks for the file, so a name that is not there will do. */
-static bool reaches_work(const struct spool *spool, enum spool_part part, struct spool_error *error)
+/* Linux compares the mounts before it looks for the file, so a name that is not there will do.
+ * Subvolumes of Btrfs share a mount, and differ in their device. */
+static bool reaches_work(const struct spool *spool, enum spool_part part)
 {
     static const char absent[] = TEMPORARY_PREFIX "trial";
-    if (file_move(spool->fd[SPOOL_WORK], absent, spool->fd[part], absent) != EXDEV &&
-        spool->identity[part].st_dev == spool->identity[SPOOL_WORK].st_dev)
-        return true;
-    error->bad_settings = true;
-    return fail(spool, part, "cannot use",
-                "it must be on the same file system and mount as the spool's work folder", error);
+    struct stat work;
+    struct stat other;
+    return file_move(spool->fd[SPOOL_WORK], absent, spool->fd[part], absent) != EXDEV &&
+           fstat(spool->fd[SPOOL_WORK], &work) == 0 && fstat(spool->fd[part], &other) == 0 &&
+           work.st_dev == other.st_dev;
 }
 
-static bool open_parts(struct spool *spool, const struct spool *predecessor,
-                       struct spool_error *error)
+static enum status open_parts(struct spool *spool, int held_lock, struct fault *fault)
 {
+    memset(spool->fd, -1, sizeof spool->fd);
     for (enum spool_part part = SPOOL_ROOT; part < SPOOL_PARTS; part++) {
-        bool opened = part == SPOOL_LOCK ? take_lock(spool, predecessor, error)
-                                         : open_folder(spool, part, error);
-        if (!opened)
-            return false;
-        if (fstat(spool->fd[part], &spool->identity[part]) != 0)
-            return fail(spool, part, "cannot examine", strerror(errno), error);
-        if (!is_distinct(spool, part, error))
-            return false;
+        enum status status = part == SPOOL_LOCK ? take_lock(spool, held_lock, fault)
+                                                : open_folder(spool, part, fault);
+        if (status != STATUS_OK)
+            return status;
     }
-    return reaches_work(spool, SPOOL_INBOX, error) && reaches_work(spool, SPOOL_DONE, error) &&
-           reaches_work(spool, SPOOL_FAILED, error);
+    for (enum spool_part part = SPOOL_INBOX; part < SPOOL_PARTS; part++)
+        if (part != SPOOL_WORK && part != SPOOL_OUTBOX && !reaches_work(spool, part))
+            return fail(spool, part, STATUS_BAD_INPUT, "cannot use",
+                        "it must be on the same file system and mount as the spool's work folder",
+                        fault);
+    return STATUS_OK;
 }
 
-struct spool *spool_open(const struct settings *settings, const struct spool *predecessor,
-                         struct spool_error *error)
+enum status spool_open(struct spool *spool, const struct settings *settings, struct fault *fault)
 {
-    error->bad_settings = false;
-    struct spool *spool = calloc(1, sizeof *spool);
-    if (!spool) {
-        snprintf(error->message, sizeof error->message, "cannot open the spool: %s",
-                 strerror(errno));
-        return NULL;
-    }
-    for (enum spool_part part = SPOOL_ROOT; part < SPOOL_PARTS; part++) {
-        spool->fd[part] = -1;
+    for (enum spool_part part = SPOOL_ROOT; part < SPOOL_PARTS; part++)
         find_path(settings, part, &spool->path[part]);
-    }
-    if (!open_parts(spool, predecessor, error)) {
-        spool_close(spool);
-        return NULL;
-    }
+    enum status status = open_parts(spool, -1, fault);
+    if (status != STATUS_OK)
+        return status;
 
     /* The same writer at each start, so that it can sweep up after its own crash. */
-    spool->outbox = (struct outbox){
-        .folder = spool->fd[SPOOL_OUTBOX],
-        .mode = VERDICT_MODE,
-        .writer = spool->identity[SPOOL_ROOT].st_ino,
-    };
-    return spool;
+    struct stat root = {0};
+    fstat(spool->fd[SPOOL_ROOT], &root);
+    spool->outbox = (struct outbox){spool->fd[SPOOL_OUTBOX], VERDICT_MODE, root.st_ino};
+    outbox_sweep(&spool->outbox);
+    return STATUS_OK;
 }
 
 void spool_close(struct spool *spool)
 {
     for (enum spool_part part = SPOOL_ROOT; part < SPOOL_PARTS; part++)
         (void)file_close(&spool->fd[part], false);
-    free(spool);
 }
 
-enum spool_part spool_displaced_part(struct spool *spool)
+enum status spool_reopen(struct spool *spool, struct fault *fault)
 {
-    enum spool_part part = SPOOL_ROOT;
-    while (part < SPOOL_PARTS && is_in_place(spool, part))
-        part++;
-    atomic_store(&spool->checked_ns, part == SPOOL_PARTS ? monotonic_ns() : 0);
-    return part;
-}
+    struct spool fresh = *spool;
+    enum status status = open_parts(&fresh, spool->fd[SPOOL_LOCK], fault);
+    if (status == STATUS_OK) {
+        if (!spool_is_in_place(spool, SPOOL_OUTBOX))
+            outbox_sweep(&spool->outbox);
+        DIR *old_work =
+            spool_is_in_place(spool, SPOOL_WORK) ? NULL : folder_list(spool->fd[SPOOL_WORK], ".");
+        for (enum spool_part part = SPOOL_ROOT; part < SPOOL_PARTS; part++)
+            dup3(fresh.fd[part], spool->fd[part], O_CLOEXEC);
 
-bool spool_outbox_in_place(const struct spool *spool)
-{
-    uint64_t checked_ns = atomic_load(&spool->checked_ns);
-    return monotonic_ns() - checked_ns < CHECK_TRUSTED_MS * NS_PER_MS ||
-           is_in_place(spool, SPOOL_OUTBOX);
+        /* An input that cannot be moved stays where the folder's mover put it. */
+        for (const struct dirent *entry; old_work && (entry = folder_next(old_work));)
+            (void)file_move(dirfd(old_work), entry->d_name, spool->fd[SPOOL_WORK], entry->d_name);
+        if (old_work)
+            closedir(old_work);
+    }
+    spool_close(&fresh);
+    return status;
 }
 
 bool spool_ignores(const struct settings *settings, const char *name)

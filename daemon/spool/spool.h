@@ -1,14 +1,13 @@
 /* The spool's folders, open and locked. docs/spool.md describes the protocol.
  *
- * The descriptors never change, so any thread may use them. When someone deletes or
- * replaces a folder, a successor is opened, and work in flight ends on the old descriptors. */
+ * The descriptors keep their numbers, so any thread may use them at any time. When someone deletes
+ * or replaces a folder, the new one takes the number of the old. */
 #ifndef DAEMON_SPOOL_SPOOL_H
 #define DAEMON_SPOOL_SPOOL_H
 
-#include <sys/stat.h>
-
 #include "config/settings.h"
 #include "core/base/quote.h"
+#include "core/base/status.h"
 #include "daemon/spool/outbox.h"
 
 enum spool_part {
@@ -28,30 +27,23 @@ struct spool_path {
 
 struct spool {
     int fd[SPOOL_PARTS];
-    struct stat identity[SPOOL_PARTS];
     struct spool_path path[SPOOL_PARTS];
     struct outbox outbox; /* on fd[SPOOL_OUTBOX] */
-
-    size_t attempts;             /* that use it; counted by the loop's thread */
-    _Atomic uint64_t checked_ns; /* when all parts were last seen in place; 0 once one was not */
-};
-
-struct spool_error {
-    bool bad_settings; /* as opposed to a fault of the system */
-    char message[2 * QUOTED_NAME_SIZE + 256];
 };
 
 /* Creates what is missing, takes the lock, and tries the renames that will be needed. Modes are
- * meant for a umask of 0. `predecessor`, if not NULL, shares its lock. NULL on failure. */
-struct spool *spool_open(const struct settings *settings, const struct spool *predecessor,
-                         struct spool_error *error);
+ * meant for a umask of 0. STATUS_BAD_INPUT blames the settings, and any other failure the system.
+ * The spool is to be closed in either case. */
+enum status spool_open(struct spool *spool, const struct settings *settings, struct fault *fault);
 void spool_close(struct spool *spool);
 
-/* The first part whose path no longer leads to what was opened, or SPOOL_PARTS. */
-enum spool_part spool_displaced_part(struct spool *spool);
+/* Whether the part's path still leads to what was opened, and the first part whose does not. */
+bool spool_is_in_place(const struct spool *spool, enum spool_part part);
+enum spool_part spool_displaced_part(const struct spool *spool);
 
-/* It looks only if spool_displaced_part() has not just done so. */
-bool spool_outbox_in_place(const struct spool *spool);
+/* Opens all parts anew, and changes nothing if that fails. Inputs in the old work/ move to the new
+ * one, and drafts in an old outbox are removed, so that their attempts fail. */
+enum status spool_reopen(struct spool *spool, struct fault *fault);
 
 /* Whether a name in the inbox is left alone. */
 bool spool_ignores(const struct settings *settings, const char *name);

@@ -22,72 +22,70 @@ static bool needs_own_folder(const char *name)
 }
 
 /* Without snprintf, which a signal handler may not call. */
-struct work_path work_path(struct claimed_file claim, const char *name)
+struct work_path work_path(struct work_id id, const char *name)
 {
     struct work_path path;
-    uint64_t rest = claim.sequence;
+    uint64_t rest = id.sequence;
     for (size_t digit = SEQUENCE_DIGITS; digit-- > 0; rest /= 10)
         path.text[digit] = (char)('0' + rest % 10);
     path.text[SEQUENCE_DIGITS] = '.';
-    path.text[SEQUENCE_DIGITS + 1] = (char)('0' + claim.crashes);
+    path.text[SEQUENCE_DIGITS + 1] = (char)('0' + id.crashes);
     path.text[PREFIX_LENGTH] = needs_own_folder(name) ? '/' : '.';
     stpcpy(path.text + PREFIX_LENGTH + 1, name);
     return path;
 }
 
 /* What a listing of work/ shows: the input or its own folder. */
-static struct work_path work_entry(struct claimed_file claim, const char *name)
+static struct work_path work_entry(struct work_id id, const char *name)
 {
-    struct work_path path = work_path(claim, name);
+    struct work_path path = work_path(id, name);
     if (needs_own_folder(name))
         path.text[PREFIX_LENGTH] = '\0';
     return path;
 }
 
-static int remove_own_folder(const struct spool *spool, struct claimed_file claim, const char *name)
+static int remove_own_folder(const struct spool *spool, struct work_id id, const char *name)
 {
     if (!needs_own_folder(name))
         return 0;
-    struct work_path entry = work_entry(claim, name);
+    struct work_path entry = work_entry(id, name);
     bool gone = unlinkat(spool->fd[SPOOL_WORK], entry.text, AT_REMOVEDIR) == 0 || errno == ENOENT;
     return gone ? 0 : errno;
 }
 
-/* `error` is from taking the input out of work/. It is none if the input has left by other means.
- */
-static int end_claim(const struct spool *spool, struct claimed_file claim, const char *name,
-                     int error)
+/* `error` is from taking the input out of work/. That someone has deleted it there is no error. */
+static int leave_work(const struct spool *spool, struct work_id id, const char *name, int error)
 {
     if (error == ENOENT) {
-        struct work_path path = work_path(claim, name);
+        struct work_path path = work_path(id, name);
         if (!file_exists(spool->fd[SPOOL_WORK], path.text))
             error = 0;
     }
-    return error ? error : remove_own_folder(spool, claim, name);
+    return error ? error : remove_own_folder(spool, id, name);
 }
 
-int work_claim(const struct spool *spool, const char *name, struct claimed_file *claim)
+int work_claim(const struct spool *spool, const char *name, struct work_id *id)
 {
     int work = spool->fd[SPOOL_WORK];
-    *claim = (struct claimed_file){.sequence = unique_microseconds()};
+    *id = (struct work_id){.sequence = unique_microseconds()};
     if (needs_own_folder(name)) {
-        struct work_path entry = work_entry(*claim, name);
+        struct work_path entry = work_entry(*id, name);
         if (mkdirat(work, entry.text, OWN_FOLDER_MODE) != 0)
             return errno;
     }
 
-    struct work_path path = work_path(*claim, name);
+    struct work_path path = work_path(*id, name);
     int error = file_move(spool->fd[SPOOL_INBOX], name, work, path.text);
     if (error)
-        remove_own_folder(spool, *claim, name);
+        remove_own_folder(spool, *id, name);
     return error;
 }
 
-int work_retire(const struct spool *spool, struct claimed_file claim, const char *name,
+int work_retire(const struct spool *spool, struct work_id id, const char *name,
                 enum spool_part folder)
 {
     int to = spool->fd[folder];
-    struct work_path path = work_path(claim, name);
+    struct work_path path = work_path(id, name);
     int error = file_move(spool->fd[SPOOL_WORK], path.text, to, name);
     if (error == EEXIST) {
         /* The plain name goes to the latest input, as it does to the latest verdict. */
@@ -97,27 +95,27 @@ int work_retire(const struct spool *spool, struct claimed_file claim, const char
         if (!error || error == ENOENT)
             error = file_move(spool->fd[SPOOL_WORK], path.text, to, name);
     }
-    return end_claim(spool, claim, name, error);
+    return leave_work(spool, id, name, error);
 }
 
-int work_delete(const struct spool *spool, struct claimed_file claim, const char *name)
+int work_delete(const struct spool *spool, struct work_id id, const char *name)
 {
-    struct work_path path = work_path(claim, name);
+    struct work_path path = work_path(id, name);
     int error = unlinkat(spool->fd[SPOOL_WORK], path.text, 0) == 0 ? 0 : errno;
-    return end_claim(spool, claim, name, error);
+    return leave_work(spool, id, name, error);
 }
 
-void work_count_crash(const struct spool *spool, struct claimed_file claim, const char *name)
+void work_count_crash(const struct spool *spool, struct work_id id, const char *name)
 {
-    if (claim.crashes == MAX_CRASHES)
+    if (id.crashes == MAX_CRASHES)
         return;
-    struct work_path before = work_entry(claim, name);
-    claim.crashes++;
-    struct work_path after = work_entry(claim, name);
+    struct work_path before = work_entry(id, name);
+    id.crashes++;
+    struct work_path after = work_entry(id, name);
     (void)file_move(spool->fd[SPOOL_WORK], before.text, spool->fd[SPOOL_WORK], after.text);
 }
 
-static int is_claim(const struct dirent *entry)
+static int is_input(const struct dirent *entry)
 {
     static const char digits[] = "0123456789";
     const char *text = entry->d_name;
@@ -128,12 +126,12 @@ static int is_claim(const struct dirent *entry)
 
 static int visit_entry(int work, const char *entry, work_visitor *visit, void *context)
 {
-    struct claimed_file claim = {
+    struct work_id id = {
         .sequence = strtoull(entry, NULL, 10),
         .crashes = (unsigned)(entry[SEQUENCE_DIGITS + 1] - '0'),
     };
     if (entry[PREFIX_LENGTH]) {
-        visit(context, claim, entry + PREFIX_LENGTH + 1);
+        visit(context, id, entry + PREFIX_LENGTH + 1);
         return 0;
     }
 
@@ -143,7 +141,7 @@ static int visit_entry(int work, const char *entry, work_visitor *visit, void *c
     const struct dirent *input = folder_next(listing);
     int error = input ? 0 : errno;
     if (input)
-        visit(context, claim, input->d_name);
+        visit(context, id, input->d_name);
     else
         unlinkat(work, entry, AT_REMOVEDIR);
     closedir(listing);
@@ -153,7 +151,7 @@ static int visit_entry(int work, const char *entry, work_visitor *visit, void *c
 int work_visit(const struct spool *spool, work_visitor *visit, void *context)
 {
     struct dirent **entries;
-    int count = scandirat(spool->fd[SPOOL_WORK], ".", &entries, is_claim, versionsort);
+    int count = scandirat(spool->fd[SPOOL_WORK], ".", &entries, is_input, versionsort);
     if (count < 0)
         return errno;
 
@@ -165,22 +163,4 @@ int work_visit(const struct spool *spool, work_visitor *visit, void *context)
     }
     free(entries);
     return error;
-}
-
-bool work_hand_over(const struct spool *from, const struct spool *to)
-{
-    if (same_file(&from->identity[SPOOL_WORK], &to->identity[SPOOL_WORK]))
-        return false;
-    DIR *listing = folder_list(from->fd[SPOOL_WORK], ".");
-    if (!listing)
-        return false;
-
-    /* An input that cannot be moved stays where the folder's mover put it. */
-    bool moved = false;
-    for (const struct dirent *entry; (entry = folder_next(listing));)
-        if (is_claim(entry))
-            moved |= file_move(from->fd[SPOOL_WORK], entry->d_name, to->fd[SPOOL_WORK],
-                               entry->d_name) == 0;
-    closedir(listing);
-    return moved;
 }

@@ -8,7 +8,7 @@
 
 #include "daemon/spool/spool.h"
 
-struct claimed_file {
+struct work_id {
     uint64_t sequence; /* the time of the claim */
     unsigned crashes;  /* of the daemon, while it was answering this input */
 };
@@ -18,25 +18,22 @@ struct work_path {
 };
 
 /* Relative to work/. */
-struct work_path work_path(struct claimed_file claim, const char *name);
+struct work_path work_path(struct work_id id, const char *name);
 
 /* Moves `name` from the inbox to work/. */
-int work_claim(const struct spool *spool, const char *name, struct claimed_file *claim);
+int work_claim(const struct spool *spool, const char *name, struct work_id *id);
 
 /* Moves an input on to done/ or failed/, where an earlier one of its name moves aside. */
-int work_retire(const struct spool *spool, struct claimed_file claim, const char *name,
+int work_retire(const struct spool *spool, struct work_id id, const char *name,
                 enum spool_part folder);
-int work_delete(const struct spool *spool, struct claimed_file claim, const char *name);
+int work_delete(const struct spool *spool, struct work_id id, const char *name);
 
 /* Adds one to the input's crashes. A signal handler may call it. */
-void work_count_crash(const struct spool *spool, struct claimed_file claim, const char *name);
+void work_count_crash(const struct spool *spool, struct work_id id, const char *name);
 
-typedef void work_visitor(void *context, struct claimed_file claim, const char *name);
+typedef void work_visitor(void *context, struct work_id id, const char *name);
 
-/* Visits the inputs in the order of their claims. Files that are no claims are left alone. */
+/* Visits the inputs in the order of their claims. Other files are left alone. */
 int work_visit(const struct spool *spool, work_visitor *visit, void *context);
-
-/* Brings the inputs along from a work folder that has been replaced. True if it moved any. */
-bool work_hand_over(const struct spool *from, const struct spool *to);
 
 #endif

@@ -34,7 +34,7 @@ static void overflow_events(void)
 static void a_burst_that_overflows_the_events_strands_nothing(void **state)
 {
     (void)state;
-    size_t count = scaled(QUEUE_CAPACITY + 500, 200000);
+    size_t count = scaled(QUEUE_LIMIT + 500, 200000);
     struct process daemon = serve("--rescan", "1h", "--durability", "none", "--workers", "2");
     drop_boards(0, 1);
     await_empty_spool();
@@ -92,7 +92,7 @@ static void files_that_are_not_ready_do_not_starve_the_others(void **state)
     verdict_of("b0");
     suspend(daemon);
     write_file("unsettled", board_text(0));
-    for (size_t number = 0; number < QUEUE_CAPACITY + 500; number++)
+    for (size_t number = 0; number < QUEUE_LIMIT + 500; number++)
         assert_int_equal(link("unsettled", text("spool/inbox/%zu", number)), 0);
     assert_int_equal(kill(daemon.pid, SIGCONT), 0);
 

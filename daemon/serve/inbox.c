@@ -1,0 +1,249 @@
+#include "daemon/serve/inbox.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdalign.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include "daemon/clock.h"
+#include "daemon/serve/log.h"
+#include "daemon/spool/files.h"
+
+enum {
+    SCAN_AHEAD = 512,   /* names that a scan keeps in line, and so ahead of a new drop */
+    SCAN_STRIDE = 4096, /* names that it looks at in one turn of the loop */
+    SCAN_RETRY_MS = 250,
+
+    /* Leaving the inbox is not among these, so the daemon's own claims do not wake it. */
+    EVENTS = IN_CREATE | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_MOVED_TO,
+};
+
+void inbox_open(struct inbox *inbox, const struct spool *spool, struct health *health, bool once)
+{
+    inbox->spool = spool;
+    inbox->health = health;
+    inbox->once = once;
+    inbox->events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    inbox->events_error = inbox->events < 0 ? errno : 0;
+    inbox->watch = -1;
+    queue_init(&inbox->queue);
+}
+
+static void end_scan(struct inbox *inbox)
+{
+    if (inbox->scan)
+        closedir(inbox->scan);
+    inbox->scan = NULL;
+}
+
+void inbox_close(struct inbox *inbox)
+{
+    end_scan(inbox);
+    (void)file_close(&inbox->events, false);
+    queue_clear(&inbox->queue);
+}
+
+void inbox_restart(struct inbox *inbox)
+{
+    int before = inbox->watch;
+    inbox->watch = inotify_add_watch(inbox->events, inbox->spool->path[SPOOL_INBOX].text,
+                                     EVENTS | IN_ONLYDIR | IN_EXCL_UNLINK);
+    if (inbox->watch < 0)
+        log_line(LEVEL_WARNING, "cannot watch the inbox (%s), so only scans will find files",
+                 strerror(inbox->events < 0 ? inbox->events_error : errno));
+    if (before >= 0 && before != inbox->watch)
+        inotify_rm_watch(inbox->events, before);
+
+    end_scan(inbox);
+    inbox->list_work = true;
+    inbox->scan_due_ms = 0;
+}
+
+void inbox_reconsider(struct inbox *inbox)
+{
+    queue_wake(&inbox->queue, NEVER);
+    inbox->scan_due_ms = 0;
+}
+
+static bool holds_file(const struct inbox *inbox, const char *name)
+{
+    struct stat status;
+    return fstatat(inbox->spool->fd[SPOOL_INBOX], name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           !S_ISDIR(status.st_mode);
+}
+
+/* Moves the verdict of an earlier drop out of a producer's sight. A scan may answer a file before
+ * its event is read, so a verdict is an earlier one only if the inbox has a file again. */
+static void hide_earlier_verdict(struct inbox *inbox, const char *name)
+{
+    const struct outbox *outbox = &inbox->spool->outbox;
+    if (!outbox_has_verdict(outbox, name) ||
+        (holds_file(inbox, name) && outbox_move_aside(outbox, name) == 0))
+        return;
+    struct entry *entry = queue_find(&inbox->queue, name);
+    if (entry)
+        entry->drop.earlier_verdict = true;
+}
+
+/* Whether word of the name can be the first of a new drop, and no worker is using its verdict. */
+static bool may_be_new(const struct entry *entry)
+{
+    return !entry || entry->state == NAME_HELD || entry->state == NAME_RESUMING ||
+           entry->state == NAME_FOLDER;
+}
+
+static enum hint hint_of(uint32_t mask)
+{
+    if (mask & IN_MOVED_TO)
+        return HINT_RENAMED;
+    if (mask & IN_CREATE)
+        return HINT_CREATED;
+    if (mask & IN_MODIFY)
+        return HINT_WRITTEN;
+    return mask & IN_CLOSE_WRITE ? HINT_CLOSED : HINT_SEEN;
+}
+
+static void note_event(struct inbox *inbox, const struct settings *settings,
+                       const struct inotify_event *event)
+{
+    const struct entry *entry = queue_find(&inbox->queue, event->name);
+    bool about_old_folder = (event->mask & IN_ISDIR) && (event->mask & IN_ATTRIB);
+    if (about_old_folder || (!entry && (inbox->once || spool_ignores(settings, event->name))))
+        return;
+
+    bool is_new = may_be_new(entry);
+    uint64_t due_ms = monotonic_ms() + settings->settle_ms;
+    if ((!entry && inbox->list_work) ||
+        !queue_note_event(&inbox->queue, event->name, hint_of(event->mask), due_ms))
+        inbox->scan_due_ms = 0;
+    if (is_new)
+        hide_earlier_verdict(inbox, event->name);
+}
+
+void inbox_read_events(struct inbox *inbox, const struct settings *settings)
+{
+    alignas(struct inotify_event) char buffer[32 * 1024];
+    ssize_t size = read(inbox->events, buffer, sizeof buffer);
+    for (ssize_t offset = 0; offset < size;) {
+        const struct inotify_event *event = (const void *)(buffer + offset);
+        offset += (ssize_t)(sizeof *event + event->len);
+        if (event->mask & IN_Q_OVERFLOW) {
+            log_line(LEVEL_NOTICE, "too many events at once; a scan will find the files");
+            queue_forget_hints(&inbox->queue);
+            inbox->scan_due_ms = 0;
+        } else if (event->wd == inbox->watch && event->len > 0) {
+            note_event(inbox, settings, event);
+        }
+    }
+}
+
+static void fail_listing(struct inbox *inbox, const char *folder, int error)
+{
+    if (!inbox->failing)
+        health_pause(inbox->health, "cannot list the %s folder: %s", folder, strerror(error));
+    health_note_failure(inbox->health);
+    inbox->failing = true;
+    inbox->scan_due_ms = monotonic_ms() + SCAN_RETRY_MS;
+}
+
+static void note_work(void *context, struct work_id id, const char *name)
+{
+    struct inbox *inbox = context;
+    if (!queue_note_work(&inbox->queue, name, id))
+        inbox->list_work = true;
+}
+
+static void list_work(struct inbox *inbox)
+{
+    inbox->list_work = false;
+    int error = work_visit(inbox->spool, note_work, inbox);
+    inbox->list_work |= error != 0;
+    if (error)
+        fail_listing(inbox, "work", error);
+    else
+        inbox->scan_due_ms = inbox->list_work ? monotonic_ms() + SCAN_RETRY_MS : 0;
+}
+
+static void scan_name(struct inbox *inbox, const struct settings *settings,
+                      const struct dirent *file)
+{
+    struct entry *entry = queue_find(&inbox->queue, file->d_name);
+    if (entry && entry->state == NAME_FOLDER && file->d_type != DT_DIR &&
+        holds_file(inbox, file->d_name)) {
+        queue_finish(&inbox->queue, entry);
+        entry = queue_find(&inbox->queue, file->d_name);
+    }
+    if (!entry && spool_ignores(settings, file->d_name))
+        return;
+    bool is_new = may_be_new(entry) && (!entry || entry->state != NAME_FOLDER);
+    if (!queue_note_scan(&inbox->queue, file->d_name, inbox->scan_started_ms))
+        inbox->scan_due_ms = monotonic_ms() + SCAN_RETRY_MS;
+    if (is_new)
+        hide_earlier_verdict(inbox, file->d_name);
+}
+
+static bool scan_has_room(const struct inbox *inbox)
+{
+    const size_t *count = inbox->queue.count;
+    return count[NAME_FOUND] < SCAN_AHEAD && count[NAME_WAITING] < 2 * QUEUE_LIMIT;
+}
+
+void inbox_scan(struct inbox *inbox, const struct settings *settings)
+{
+    uint64_t now_ms = monotonic_ms();
+    if (inbox->list_work && now_ms >= inbox->scan_due_ms)
+        list_work(inbox);
+    if (!inbox->list_work && !inbox->scan && now_ms >= inbox->scan_due_ms) {
+        inbox->scan_started_ms = now_ms;
+        inbox->scan_due_ms = inbox->once ? NEVER : now_ms + settings->rescan_ms;
+        inbox->scan = folder_list(inbox->spool->fd[SPOOL_INBOX], ".");
+        if (!inbox->scan)
+            fail_listing(inbox, "inbox", errno);
+    }
+
+    for (size_t step = 0; step < SCAN_STRIDE && inbox->scan && scan_has_room(inbox); step++) {
+        const struct dirent *file = folder_next(inbox->scan);
+        if (file) {
+            scan_name(inbox, settings, file);
+            continue;
+        }
+        if (errno) {
+            fail_listing(inbox, "inbox", errno);
+        } else {
+            inbox->failing = false;
+            queue_forget_folders(&inbox->queue, inbox->scan_started_ms);
+        }
+        end_scan(inbox);
+    }
+}
+
+uint64_t inbox_due_ms(const struct inbox *inbox)
+{
+    if (!inbox->scan)
+        return inbox->scan_due_ms;
+    return scan_has_room(inbox) ? 0 : NEVER;
+}
+
+void inbox_finish(struct inbox *inbox, struct entry *entry, bool is_folder)
+{
+    if (entry->more_in_work) {
+        end_scan(inbox);
+        inbox->list_work = true;
+        inbox->scan_due_ms = 0;
+    }
+
+    bool follows = !entry->more_in_work && entry->drop.hint != HINT_NONE;
+    if (is_folder)
+        queue_keep_folder(&inbox->queue, entry, monotonic_ms());
+    else
+        queue_finish(&inbox->queue, entry);
+    if (follows)
+        hide_earlier_verdict(inbox, entry->name);
+}
+
+bool inbox_is_done(const struct inbox *inbox)
+{
+    return queue_is_idle(&inbox->queue) && !inbox->scan && inbox->scan_due_ms == NEVER;
+}

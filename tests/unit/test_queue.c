@@ -1,0 +1,178 @@
+/* The states of a name in the inbox, as docs/daemon.md gives them. No disk and no clock. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "daemon/clock.h"
+#include "daemon/serve/queue.h"
+#include "tests/support/testing.h"
+
+enum {
+    NOW = 1000,
+    LATER = 2000,
+};
+
+static int open_queue(void **state)
+{
+    *state = calloc(1, sizeof(struct queue));
+    queue_init(*state);
+    return 0;
+}
+
+static int close_queue(void **state)
+{
+    queue_clear(*state);
+    free(*state);
+    return 0;
+}
+
+static enum name_state state_of(struct queue *queue, const char *name)
+{
+    const struct entry *entry = queue_find(queue, name);
+    return entry ? entry->state : NAME_UNKNOWN;
+}
+
+static struct entry *start(struct queue *queue)
+{
+    enum hint hint;
+    return queue_start(queue, &hint);
+}
+
+/* Empties the queue, and brings the name "a" to `state`. */
+static void reach(struct queue *queue, enum name_state state)
+{
+    queue_clear(queue);
+    if (state == NAME_HELD || state == NAME_RESUMING)
+        queue_note_work(queue, "a", (struct work_id){.sequence = 1});
+    else if (state == NAME_READY || state == NAME_WAITING)
+        queue_note_event(queue, "a", state == NAME_READY ? HINT_RENAMED : HINT_CLOSED, LATER);
+    else if (state != NAME_UNKNOWN)
+        queue_note_scan(queue, "a", NOW);
+
+    if (state == NAME_RUNNING)
+        start(queue);
+    else if (state == NAME_HELD)
+        queue_retry(queue, start(queue), HINT_NONE, LATER);
+    else if (state == NAME_FOLDER)
+        queue_keep_folder(queue, start(queue), NOW);
+    assert_int_equal(state_of(queue, "a"), state);
+}
+
+static void every_state_takes_news_as_the_manual_says(void **state)
+{
+    static const struct {
+        enum name_state scan, write, rename, due;
+    } next[NAME_STATES] = {
+        [NAME_UNKNOWN] = {NAME_FOUND, NAME_WAITING, NAME_READY, NAME_UNKNOWN},
+        [NAME_FOUND] = {NAME_FOUND, NAME_WAITING, NAME_READY, NAME_FOUND},
+        [NAME_READY] = {NAME_READY, NAME_WAITING, NAME_READY, NAME_READY},
+        [NAME_WAITING] = {NAME_WAITING, NAME_WAITING, NAME_READY, NAME_READY},
+        [NAME_RUNNING] = {NAME_RUNNING, NAME_RUNNING, NAME_RUNNING, NAME_RUNNING},
+        [NAME_HELD] = {NAME_HELD, NAME_HELD, NAME_HELD, NAME_RESUMING},
+        [NAME_RESUMING] = {NAME_RESUMING, NAME_RESUMING, NAME_RESUMING, NAME_RESUMING},
+        [NAME_FOLDER] = {NAME_FOLDER, NAME_WAITING, NAME_READY, NAME_FOLDER},
+    };
+    struct queue *queue = *state;
+    for (enum name_state from = NAME_UNKNOWN; from < NAME_STATES; from++) {
+        reach(queue, from);
+        queue_note_scan(queue, "a", NOW);
+        assert_int_equal(state_of(queue, "a"), next[from].scan);
+        reach(queue, from);
+        queue_note_event(queue, "a", HINT_WRITTEN, LATER);
+        assert_int_equal(state_of(queue, "a"), next[from].write);
+        reach(queue, from);
+        queue_note_event(queue, "a", HINT_RENAMED, LATER);
+        assert_int_equal(state_of(queue, "a"), next[from].rename);
+        reach(queue, from);
+        queue_wake(queue, LATER - 1);
+        assert_int_equal(state_of(queue, "a"), from);
+        queue_wake(queue, NEVER);
+        assert_int_equal(state_of(queue, "a"), next[from].due);
+        assert_int_equal(queue_is_idle(queue), from == NAME_UNKNOWN || from == NAME_FOLDER);
+    }
+}
+
+static void a_name_that_is_dropped_again_follows_its_earlier_drop(void **state)
+{
+    struct queue *queue = *state;
+    reach(queue, NAME_HELD);
+    queue_note_event(queue, "a", HINT_RENAMED, LATER);
+    queue_wake(queue, LATER);
+    struct entry *entry = start(queue);
+    assert_int_equal(entry->drop.id.sequence, 1);
+    queue_finish(queue, entry);
+
+    enum hint hint;
+    entry = queue_start(queue, &hint);
+    assert_int_equal(hint, HINT_RENAMED);
+    assert_int_equal(entry->drop.step, DROP_TO_CLAIM);
+    queue_finish(queue, entry);
+    assert_int_equal(state_of(queue, "a"), NAME_UNKNOWN);
+}
+
+static void a_rename_that_is_heard_of_during_the_probe_ends_the_wait(void **state)
+{
+    struct queue *queue = *state;
+    reach(queue, NAME_RUNNING);
+    queue_retry(queue, queue_find(queue, "a"), HINT_NONE, LATER);
+    assert_int_equal(state_of(queue, "a"), NAME_WAITING);
+
+    reach(queue, NAME_RUNNING);
+    queue_note_event(queue, "a", HINT_RENAMED, LATER);
+    queue_retry(queue, queue_find(queue, "a"), HINT_NONE, LATER);
+    assert_int_equal(state_of(queue, "a"), NAME_READY);
+}
+
+static void neither_a_scan_nor_a_chmod_hides_an_unclosed_write(void **state)
+{
+    struct queue *queue = *state;
+    queue_note_event(queue, "a", HINT_WRITTEN, NOW);
+    for (int round = 0; round < 2; round++) {
+        queue_note_event(queue, "a", HINT_SEEN, NOW);
+        queue_wake(queue, NOW);
+        enum hint hint;
+        struct entry *entry = queue_start(queue, &hint);
+        assert_int_equal(hint, HINT_WRITTEN);
+        queue_note_scan(queue, "a", NOW);
+        queue_retry(queue, entry, hint, NOW);
+    }
+}
+
+static void a_crowd_of_waiting_files_keeps_out_only_its_own_kind(void **state)
+{
+    struct queue *queue = *state;
+    for (int number = 0; number <= QUEUE_LIMIT; number++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", number);
+        assert_int_equal(queue_note_event(queue, name, HINT_CLOSED, LATER), number < QUEUE_LIMIT);
+    }
+    assert_true(queue_note_scan(queue, "found", NOW));
+    assert_true(queue_note_event(queue, "renamed", HINT_RENAMED, LATER));
+    assert_string_equal(start(queue)->name, "found");
+    assert_string_equal(start(queue)->name, "renamed");
+}
+
+static void a_folder_is_forgotten_when_a_scan_misses_it(void **state)
+{
+    struct queue *queue = *state;
+    reach(queue, NAME_FOLDER);
+    queue_note_scan(queue, "a", LATER);
+    queue_forget_folders(queue, LATER);
+    assert_int_equal(state_of(queue, "a"), NAME_FOLDER);
+    queue_forget_folders(queue, LATER + 1);
+    assert_int_equal(state_of(queue, "a"), NAME_UNKNOWN);
+}
+
+#define queue_test(test) cmocka_unit_test_setup_teardown(test, open_queue, close_queue)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        queue_test(every_state_takes_news_as_the_manual_says),
+        queue_test(a_name_that_is_dropped_again_follows_its_earlier_drop),
+        queue_test(a_rename_that_is_heard_of_during_the_probe_ends_the_wait),
+        queue_test(neither_a_scan_nor_a_chmod_hides_an_unclosed_write),
+        queue_test(a_crowd_of_waiting_files_keeps_out_only_its_own_kind),
+        queue_test(a_folder_is_forgotten_when_a_scan_misses_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
