@@ -55,7 +55,7 @@ packages-for-%: packages
 
 # ---- The program
 
-LIBRARIES := libuv inih jansson libpng libsystemd
+LIBRARIES := libuv inih jansson libpng libsystemd gmp
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wformat=2 -Wundef -Wvla -Wwrite-strings
 ALL_CPPFLAGS = -I. -D_GNU_SOURCE $(shell pkg-config --cflags $(LIBRARIES)) $(CPPFLAGS)

@@ -14,13 +14,14 @@ enum section {
 };
 
 enum value_kind {
-    VALUE_PATH,     /* a char array */
-    VALUE_GLOBS,    /* likewise */
-    VALUE_SYMBOL,   /* likewise */
-    VALUE_CHOICE,   /* an enum */
-    VALUE_NUMBER,   /* uint64_t */
-    VALUE_SIZE,     /* uint64_t, in bytes */
-    VALUE_DURATION, /* uint64_t, in milliseconds */
+    VALUE_PATH,       /* a char array */
+    VALUE_GLOBS,      /* likewise */
+    VALUE_SYMBOL,     /* likewise */
+    VALUE_CHOICE,     /* an enum */
+    VALUE_NUMBER,     /* uint64_t */
+    VALUE_SIZE,       /* uint64_t, in bytes */
+    VALUE_DURATION,   /* uint64_t, in milliseconds */
+    VALUE_BOARD_SIZE, /* struct board_size */
 };
 
 struct key {
@@ -44,7 +45,7 @@ struct key {
 };
 
 enum {
-    KEY_COUNT = 22,
+    KEY_COUNT = 24,
     KEY_NAME_SIZE = 16,
 };
 

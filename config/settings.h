@@ -33,8 +33,8 @@ struct settings {
     char inbox[PATH_MAX];
     char outbox[PATH_MAX];
     char ignore[IGNORE_SIZE]; /* see settings_ignores() */
-    uint64_t settle_ms;
-    uint64_t rescan_ms; /* never 0 */
+    uint64_t settle_ms;       /* or SETTLE_AUTO, which only the inbox's file system can tell */
+    uint64_t rescan_ms;       /* never 0 */
     enum durability durability;
     enum inputs inputs;
 

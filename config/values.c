@@ -9,6 +9,8 @@
 #include <strings.h>
 
 #include "core/base/quote.h"
+#include "core/base/text.h"
+#include "core/model/board.h"
 
 struct unit {
     uint64_t factor;
@@ -25,6 +27,7 @@ static const struct measure measures[] = {
     [VALUE_PATH] = {.placeholder = "DIR"},
     [VALUE_GLOBS] = {.placeholder = "GLOBS"},
     [VALUE_SYMBOL] = {.placeholder = "SYMBOL"},
+    [VALUE_BOARD_SIZE] = {.placeholder = "ROWSxCOLUMNS"},
     [VALUE_NUMBER] = {"N", "a whole number in plain digits", {{1, {""}}}},
     [VALUE_SIZE] = {"SIZE",
                     "a size such as 4096, 64K, 500M or 1.5G",
@@ -188,6 +191,32 @@ static bool parse_choice(const struct key *key, const char *text, void *field,
     return false;
 }
 
+/* One side of a size, and the blanks after it. 0 if there is no such number. */
+static uint32_t take_side(const char **text)
+{
+    const size_t length = strspn(*text, digits);
+    const uint64_t side = length > 0 ? strtoull(*text, NULL, 10) : 0;
+    *text += length + strspn(*text + length, blanks);
+    return side <= BOARD_MAX_SIDE ? (uint32_t)side : 0;
+}
+
+static bool parse_board_size(const char *text, struct board_size *field,
+                             struct settings_error *error)
+{
+    static const char times[] = "\u00d7";
+    const bool unset = *text == '\0';
+    struct board_size size = {.rows = take_side(&text)};
+    const size_t sign = lower_case((uint8_t)*text) == 'x'        ? 1
+                        : starts_with(string_bytes(text), times) ? strlen(times)
+                                                                 : 0;
+    text += sign + strspn(text + sign, blanks);
+    size.columns = take_side(&text);
+    if (!unset && (size.rows == 0 || sign == 0 || size.columns == 0 || *text != '\0'))
+        return settings_fail(error, "ROWSxCOLUMNS as in 8x8, each from 1 to %d", BOARD_MAX_SIDE);
+    *field = size;
+    return true;
+}
+
 /* What word processors and web pages put in. Only inside a folder's name may it be meant. */
 static bool looks_pasted(const struct key *key, const char *text)
 {
@@ -232,9 +261,10 @@ bool value_parse(const struct key *key, const char *text, void *record,
 {
     /* On failure each of these leaves what the value must be. */
     void *const field = (char *)record + key->offset;
-    if (is_text(key)                ? parse_text(key, text, field, error)
-        : key->kind == VALUE_CHOICE ? parse_choice(key, text, field, error)
-                                    : parse_quantity(key, text, field, error))
+    if (is_text(key)                    ? parse_text(key, text, field, error)
+        : key->kind == VALUE_CHOICE     ? parse_choice(key, text, field, error)
+        : key->kind == VALUE_BOARD_SIZE ? parse_board_size(text, field, error)
+                                        : parse_quantity(key, text, field, error))
         return true;
     char shown[EXCERPT_SIZE];
     return settings_fail(error, "%s must be %s, not \"%s\"", key->name, error->message,
@@ -247,6 +277,11 @@ static const char *value_text(const struct key *key, const void *field, char tex
         return field;
     if (key->kind == VALUE_CHOICE)
         return key->choices[*(const unsigned *)field];
+    if (key->kind == VALUE_BOARD_SIZE) {
+        const struct board_size *const size = field;
+        snprintf(text, VALUE_TEXT_SIZE, "%" PRIu32 "x%" PRIu32, size->rows, size->columns);
+        return size->rows > 0 ? text : "";
+    }
     const uint64_t amount = *(const uint64_t *)field;
     return key->word && amount == key->word_value ? key->word
                                                   : amount_text(key->kind, amount, text);

@@ -13,6 +13,8 @@ typedef void host_task(void *argument, size_t index);
 
 enum stage {
     STAGE_MATCH, /* what is left is uncovered cells */
+    STAGE_STRUCTURE,
+    STAGE_COUNT, /* what is left is primes */
     STAGE_CHECK,
 };
 
@@ -32,6 +34,10 @@ struct host {
      * not known. The first call of a stage comes from the caller's thread, and later ones from any
      * thread that runs a task. */
     void (*progress)(void *context, enum stage stage, uint64_t left);
+
+    /* The most threads that parallel_for may use, or 0 for one. It sizes scratch memory, and must
+     * not change a result. */
+    size_t threads;
 };
 
 static inline bool host_cancelled(const struct host *host)

@@ -149,8 +149,9 @@ __attribute__((flatten)) static void inspect_band(void *argument, size_t index)
         size_t end = top + slice_rows < band_end ? top + slice_rows : band_end;
         /* The same call twice: in the first, the compiler drops the loops over words. */
         if (board->stride == 1)
-            inspect_rows((struct board){board->rows, board->columns, 1, board->free, NULL}, *proof,
-                         top, end, &found);
+            inspect_rows(
+                (struct board){board->rows, board->columns, 1, board->free, NULL, board->wrap},
+                *proof, top, end, &found);
         else
             inspect_rows(*board, *proof, top, end, &found);
     }

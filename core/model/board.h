@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/model/options.h"
+
 enum {
     BOARD_MAX_SIDE = 1 << 20
 };
@@ -26,7 +28,20 @@ struct board {
     size_t stride;    /* bitmap_stride(columns) */
     const uint64_t *free;
     const char *read_as; /* how the file was taken, for the verdict's "read:"; safe to show */
+    enum wrap wrap;      /* a side that wraps has an even length, or core/answer.h refuses it */
 };
+
+/* Whether the first and last column are neighbours across the edge. Two columns are neighbours in
+ * any case, and a domino is a pair of cells, so wrapping adds nothing to them. */
+static inline bool board_joins_columns(const struct board *board)
+{
+    return board->wrap & WRAP_LEFT_RIGHT && board->columns > 2;
+}
+
+static inline bool board_joins_rows(const struct board *board)
+{
+    return board->wrap & WRAP_TOP_BOTTOM && board->rows > 2;
+}
 
 /* Free or not. */
 static inline uint64_t board_cells(const struct board *board)

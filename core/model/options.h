@@ -10,7 +10,9 @@ enum board_format {
     FORMAT_ZOJ,
     FORMAT_SQUARE,
     FORMAT_GRID,
+    FORMAT_SHAPE,
     FORMAT_IMAGE,
+    FORMAT_NPY,
 };
 
 enum hole_order {
@@ -21,7 +23,20 @@ enum hole_order {
 enum goal {
     GOAL_DECIDE,
     GOAL_MAXIMUM,
+    GOAL_STRUCTURE, /* all that GOAL_MAXIMUM gives, and more */
+    GOAL_COUNT,     /* likewise for GOAL_DECIDE */
 };
+
+/* Which opposite edges of a board are joined, as bits. */
+enum wrap {
+    WRAP_NONE = 0,
+    WRAP_LEFT_RIGHT = 1,
+    WRAP_TOP_BOTTOM = 2,
+    WRAP_BOTH = WRAP_LEFT_RIGHT | WRAP_TOP_BOTTOM,
+};
+
+/* By enum wrap, as settings and verdicts spell them. */
+#define WRAP_NAMES "none", "left-right", "top-bottom", "both"
 
 enum output_format {
     OUTPUT_TEXT,
@@ -41,11 +56,18 @@ enum {
 
 #define PROOF_CELLS_ALL UINT64_MAX
 
+struct board_size {
+    uint32_t rows;
+    uint32_t columns;
+};
+
 struct board_options {
     enum board_format format;
     enum hole_order order;
     char free[FREE_SYMBOL_SIZE]; /* as the user wrote it; "" when not set */
     uint64_t cell_pixels;        /* 0 when not set */
+    struct board_size size;      /* zeros when not set */
+    enum wrap wrap;
     enum goal goal;
     enum output_format output;
     uint64_t proof_cells; /* a board of more rows times columns gets no written proof */

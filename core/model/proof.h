@@ -10,9 +10,11 @@
 #define CORE_MODEL_PROOF_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-/* Both bitmaps are NULL when there is no tiling. */
+/* Both bitmaps are NULL when there is no tiling. Where the board wraps, the first column is to the
+ * right of the last, and the first row is below the last. */
 struct tiling {
     const uint64_t *right; /* cells that share a domino with the cell to their right */
     const uint64_t *down;  /* cells that share a domino with the cell below */
@@ -25,10 +27,24 @@ struct obstacle {
     uint32_t rows;
 };
 
+/* What holds for every tiling with the most dominoes. Both bitmaps are NULL unless it was asked. */
+struct structure {
+    const uint64_t *forced; /* both cells of each domino that is in all of them */
+    const uint64_t *loose;  /* cells that at least one of them leaves uncovered */
+};
+
+/* The number of tilings. `digits` is NULL unless it was asked. */
+struct count {
+    const char *digits; /* in decimal, without leading zeros or a terminator */
+    size_t length;
+};
+
 struct proof {
     bool tileable;
     struct tiling tiling;
     struct obstacle obstacle;
+    struct structure structure;
+    struct count count;
 };
 
 #endif

@@ -6,6 +6,15 @@
 #include "core/model/board.h"
 #include "core/model/proof.h"
 
+/* Loose cells of one colour and their free neighbours, as far as they hang together. */
+struct region {
+    uint64_t cells;     /* of both kinds */
+    uint64_t uncovered; /* its loose cells less their neighbours */
+    uint32_t row;       /* of its first cell in reading order */
+    uint32_t column;
+    enum colour colour; /* of its loose cells */
+};
+
 /* The numbers of an accepted proof. */
 struct tally {
     uint64_t cells[2]; /* free cells, by enum colour */
@@ -16,6 +25,13 @@ struct tally {
     uint64_t obstacle_neighbours;
     uint32_t obstacle_row; /* of its first cell in reading order */
     uint32_t obstacle_column;
+
+    /* All zero without a structure. */
+    bool unique;
+    uint64_t forced; /* dominoes */
+    uint64_t loose;  /* cells */
+    uint64_t region_count;
+    const struct region *regions; /* in the reading order of their first cells */
 };
 
 static inline uint64_t tally_cells(const struct tally *tally)

@@ -23,10 +23,11 @@ static void progress(void *context, enum stage stage, uint64_t left)
 
 void job_host_open(struct job_host *host, struct job_limits *limits, struct worker *worker)
 {
-    *host = (struct job_host){.core = {host, cancelled, parallel_for, progress},
-                              .limits = limits,
-                              .worker = worker,
-                              .phase = PHASE_COUNT};
+    *host = (struct job_host){
+        .core = {host, cancelled, parallel_for, progress, limits->job->settings->workers},
+        .limits = limits,
+        .worker = worker,
+        .phase = PHASE_COUNT};
 }
 
 void job_host_enter(struct job_host *host, enum job_phase phase)

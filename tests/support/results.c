@@ -29,7 +29,7 @@ struct solution result_drawn(struct arena *arena, const char *tiling, const char
     uint32_t columns = (uint32_t)strcspn(drawing, "/");
     uint32_t rows = (uint32_t)(strlen(drawing) + 1) / (columns + 1);
     struct solution result = {
-        .board = {rows, columns, bitmap_stride(columns), NULL, "grid, free \".\""},
+        .board = {rows, columns, bitmap_stride(columns), NULL, "grid, free \".\"", WRAP_NONE},
         .proof.tileable = !obstacle,
     };
     result.board.free = cells_showing(arena, &result.board, drawing, ".<>^v*o");

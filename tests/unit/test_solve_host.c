@@ -123,7 +123,7 @@ static void threads_and_their_order_do_not_change_the_proof(void **state)
         assert_true(backwards.tasks >= 8);
 
         atomic_uint_least64_t least = UINT64_MAX;
-        const struct host threaded = {&least, never, on_two_threads, note_least};
+        const struct host threaded = {&least, never, on_two_threads, note_least, 2};
         assert_same_proof(&board, alone.proof, solved(*state, &board, options, &threaded));
         assert_int_equal(least, alone.tally.cells[BLACK] + alone.tally.cells[WHITE] -
                                     2 * alone.tally.dominoes);
