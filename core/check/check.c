@@ -3,11 +3,15 @@
  * - Dominoes that lie on free cells, do not overlap and cover them all are a tiling.
  * - Each domino on a cell of an obstacle needs a neighbour of its own, so at least
  *   (members - neighbours) cells of that colour stay uncovered, whatever is tried.
- * - Each domino covers one cell of that colour, so a tiling that leaves just so many is maximum. */
+ * - Each domino covers one cell of that colour, so a tiling that leaves just so many is maximum.
+ *
+ * The last two need neighbours to differ in colour, which they do not where an odd side wraps. */
 #include "core/check/check.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
+#include "core/check/popcount.h"
 #include "core/model/marks.h"
 
 enum {
@@ -69,11 +73,12 @@ static void inspect_tiling(const struct board *board, const struct proof *proof,
                            size_t end, struct findings *found)
 {
     uint64_t must_cover = proof->tileable ? UINT64_MAX : 0;
+    uint64_t open_end = board_joins_columns(board) ? 0 : UINT64_C(1) << 63;
     uint64_t dominoes = 0;
     for (size_t row = top; row < end; row++) {
-        uint64_t bottom_edge = row + 1 == board->rows ? UINT64_MAX : 0;
+        uint64_t bottom_edge = marks_row_below(board, row) == board->rows ? UINT64_MAX : 0;
         for (size_t word = 0; word < board->stride; word++) {
-            uint64_t right_edge = word + 1 == board->stride ? UINT64_C(1) << 63 : 0;
+            uint64_t right_edge = word + 1 == board->stride ? open_end : 0;
             uint64_t free = marks_free(board, row, word);
             struct halves half = marks_halves(board, &proof->tiling, row, word);
 
@@ -96,17 +101,17 @@ static void inspect_tiling(const struct board *board, const struct proof *proof,
 static void inspect_obstacle(const struct board *board, const struct obstacle *obstacle, size_t top,
                              size_t end, struct findings *found)
 {
-    size_t above = obstacle->top > 0 ? obstacle->top - 1 : 0;
-    size_t below = (size_t)obstacle->top + obstacle->rows;
-    for (size_t row = top > above ? top : above; row < end && row <= below; row++) {
+    if (!board_joins_rows(board)) {
+        top = MAX(top + 1, obstacle->top) - 1;
+        end = MIN(end, (size_t)obstacle->top + obstacle->rows + 1);
+    }
+    for (size_t row = top; row < end; row++) {
         for (size_t word = 0; word < board->stride; word++) {
             found->neighbours += marks_count(marks_neighbours(board, obstacle, row, word));
             uint64_t members = marks_obstacle(board, obstacle, row, word);
-            if (!members)
-                continue;
             note_flaw(found, "the obstacle lies on a hole or off the board", row, word,
                       members & ~marks_free(board, row, word));
-            if (found->members[BLACK] + found->members[WHITE] == 0)
+            if (found->members[BLACK] + found->members[WHITE] == 0 && members)
                 found->first_member =
                     (struct place){(uint32_t)row, marks_first_column(word, members)};
             found->members[BLACK] += marks_count(members & marks_colour(BLACK, row));
@@ -130,7 +135,7 @@ static inline void inspect_rows(struct board board, struct proof proof, size_t t
     }
 }
 
-__attribute__((flatten)) static void inspect_band(void *argument, size_t index)
+static void inspect_band(void *argument, size_t index)
 {
     const struct inspection *inspection = argument;
     const struct board *board = inspection->board;
@@ -147,16 +152,22 @@ __attribute__((flatten)) static void inspect_band(void *argument, size_t index)
     struct findings found = {0};
     for (; top < band_end && !host_cancelled(inspection->host); top += slice_rows) {
         size_t end = top + slice_rows < band_end ? top + slice_rows : band_end;
-        /* The same call twice: in the first, the compiler drops the loops over words. */
-        if (board->stride == 1)
-            inspect_rows(
-                (struct board){board->rows, board->columns, 1, board->free, NULL, board->wrap},
-                *proof, top, end, &found);
+        /* The same call three times, so that the compiler can drop the seams from the first two
+         * and the loops over words from the first. */
+        const struct board open = {board->rows, board->columns, board->stride,
+                                   board->free, NULL,           WRAP_NONE};
+        if (board->wrap == WRAP_NONE && board->stride == 1)
+            inspect_rows((struct board){open.rows, open.columns, 1, open.free, NULL, WRAP_NONE},
+                         *proof, top, end, &found);
+        else if (board->wrap == WRAP_NONE)
+            inspect_rows(open, *proof, top, end, &found);
         else
             inspect_rows(*board, *proof, top, end, &found);
     }
     inspection->bands[index] = found;
 }
+
+POPCOUNT_TASK(inspect_band)
 
 static void add_findings(struct findings *sum, const struct findings *below)
 {
@@ -178,6 +189,9 @@ static void add_findings(struct findings *sum, const struct findings *below)
 static const char *flaw_of_shape(const struct board *board, const struct proof *proof)
 {
     const struct obstacle *obstacle = &proof->obstacle;
+    if ((board->wrap & WRAP_LEFT_RIGHT && board->columns % 2) ||
+        (board->wrap & WRAP_TOP_BOTTOM && board->rows % 2))
+        return "a side that wraps must have an even length";
     if (!proof->tiling.right != !proof->tiling.down)
         return "half of the tiling is missing";
     if (proof->tileable && !proof->tiling.right)
@@ -223,7 +237,7 @@ enum status check_proof(const struct board *board, const struct proof *proof,
     size_t slices = 1 + board->rows * board->stride / WORDS_PER_SLICE;
     struct inspection inspection = {board, proof, host, slices < MAX_BANDS ? slices : MAX_BANDS,
                                     bands};
-    host_parallel_for(host, inspection.band_count, inspect_band, &inspection);
+    host_parallel_for(host, inspection.band_count, inspect_band_task(), &inspection);
     if (host_cancelled(host))
         return STATUS_CANCELLED;
 

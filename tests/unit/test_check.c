@@ -1,6 +1,7 @@
 #include "core/check/check.h"
 #include "tests/support/backwards_host.h"
 #include "tests/support/families.h"
+#include "tests/support/plain.h"
 #include "tests/support/results.h"
 #include "tests/support/testing.h"
 
@@ -122,30 +123,44 @@ static bool in_obstacle(const struct solution *result, size_t row, size_t column
     return bit_at(&result->board, obstacle->cells, obstacle->rows, row - obstacle->top, column);
 }
 
+/* The row or column that is `step` from `index`, on a side of that length. */
+static size_t stepped(size_t index, int step, size_t length, bool joined)
+{
+    return joined && index < length ? (index + length + (size_t)step) % length
+                                    : index + (size_t)step;
+}
+
 static bool slowly_accepts(const struct solution *result)
 {
     const struct board *board = &result->board;
     const struct tiling *tiling = &result->proof.tiling;
+    const bool rows_join = board_joins_rows(board);
+    const bool columns_join = board_joins_columns(board);
     int cells[2] = {0};
     int members[2] = {0};
     int neighbours = 0;
     int covered = 0;
-    for (size_t row = 0; row <= board->rows; row++) {
+    for (size_t row = 0; row <= board->rows - rows_join; row++) {
+        const size_t above = stepped(row, -1, board->rows, rows_join);
+        const size_t below = stepped(row, 1, board->rows, rows_join);
         for (size_t column = 0; column <= board->stride * 64; column++) {
+            const size_t left = columns_join && column == board->columns
+                                    ? SIZE_MAX
+                                    : stepped(column, -1, board->columns, columns_join);
+            const size_t right = stepped(column, 1, board->columns, columns_join);
             bool free = bit_at(board, board->free, board->rows, row, column);
             int halves = bit_at(board, tiling->right, board->rows, row, column) +
-                         bit_at(board, tiling->right, board->rows, row, column - 1) +
+                         bit_at(board, tiling->right, board->rows, row, left) +
                          bit_at(board, tiling->down, board->rows, row, column) +
-                         bit_at(board, tiling->down, board->rows, row - 1, column);
+                         bit_at(board, tiling->down, board->rows, above, column);
             if (halves > free || in_obstacle(result, row, column) > free)
                 return false;
             covered += halves;
             cells[(row + column) % 2] += free;
             members[(row + column) % 2] += in_obstacle(result, row, column);
             neighbours +=
-                free &&
-                (in_obstacle(result, row - 1, column) || in_obstacle(result, row + 1, column) ||
-                 in_obstacle(result, row, column - 1) || in_obstacle(result, row, column + 1));
+                free && (in_obstacle(result, above, column) || in_obstacle(result, below, column) ||
+                         in_obstacle(result, row, left) || in_obstacle(result, row, right));
         }
     }
     if (result->proof.tileable)
@@ -170,26 +185,98 @@ static void damage(struct arena *arena, struct solution *result, struct random *
     flip(arena, bitmap, rows * board->stride, (size_t)random_below(random, rows) * width + column);
 }
 
+/* Counts the damaged copies of a sound proof by whether they are accepted. */
+static void judge_damaged(struct arena *arena, struct solution sound, struct random *random,
+                          int outcomes[2])
+{
+    assert_true(slowly_accepts(&sound));
+    for (int attempt = 0; attempt < 20; attempt++) {
+        struct solution result = sound;
+        for (int flips = 0; flips <= attempt % 2; flips++)
+            damage(arena, &result, random);
+        struct fault fault;
+        bool accepted =
+            check_proof(&result.board, &result.proof, NULL, &result.tally, &fault) == STATUS_OK;
+        assert_int_equal(accepted, slowly_accepts(&result));
+        outcomes[accepted]++;
+    }
+}
+
 static void damaged_proofs_are_judged_as_the_rules_say(void **state)
 {
     struct random random = {1};
     int outcomes[2] = {0};
     for (int round = 0; round < 600; round++) {
         arena_reset(*state);
-        const struct solution sound = result_random(*state, 6, round % 2 ? 6 : 135, &random);
-        assert_true(slowly_accepts(&sound));
-        for (int attempt = 0; attempt < 20; attempt++) {
-            struct solution result = sound;
-            for (int flips = 0; flips <= attempt % 2; flips++)
-                damage(*state, &result, &random);
-            struct fault fault;
-            bool accepted =
-                check_proof(&result.board, &result.proof, NULL, &result.tally, &fault) == STATUS_OK;
-            assert_int_equal(accepted, slowly_accepts(&result));
-            outcomes[accepted]++;
-        }
+        judge_damaged(*state, result_random(*state, 6, round % 2 ? 6 : 135, &random), &random,
+                      outcomes);
     }
     assert_true(outcomes[false] > 10000 && outcomes[true] > 100);
+}
+
+static void damaged_proofs_on_wrapped_boards_are_judged_as_the_rules_say(void **state)
+{
+    static const uint32_t widths[] = {2, 4, 6, 8, 62, 64, 66, 128, 130};
+    struct random random = {2};
+    int outcomes[2] = {0};
+    for (size_t round = 0; round < 900; round++) {
+        arena_reset(*state);
+        struct board board = draw_dilute(*state, 2 * random_between(&random, 1, 4),
+                                         widths[round % 9], round % 2 ? 4 : 30, &random)
+                                 .board;
+        board.wrap = random_between(&random, WRAP_LEFT_RIGHT, WRAP_BOTH);
+        const struct solution sound = {.board = board, .proof = plain_proof(&board, *state)};
+        judge_damaged(*state, result_checked(sound), &random, outcomes);
+    }
+    assert_true(outcomes[false] > 10000 && outcomes[true] > 100);
+}
+
+static struct solution wrapped(struct solution result, enum wrap wrap)
+{
+    result.board.wrap = wrap;
+    return result;
+}
+
+static void dominoes_cross_only_the_edges_that_wrap(void **state)
+{
+    const struct solution across = result_drawn(*state, "<##>/####", NULL);
+    assert_int_equal(result_checked(wrapped(across, WRAP_LEFT_RIGHT)).tally.dominoes, 1);
+    assert_rejected(wrapped(across, WRAP_TOP_BOTTOM),
+                    "a domino lies on a hole or off the board at row 1, column 5");
+
+    const struct solution down = result_drawn(*state, "^#/##/##/v#", NULL);
+    assert_int_equal(result_checked(wrapped(down, WRAP_TOP_BOTTOM)).tally.dominoes, 1);
+    assert_rejected(wrapped(down, WRAP_LEFT_RIGHT),
+                    "the tiling leaves a cell uncovered at row 1, column 1");
+
+    /* A side of two has one way to write each domino. */
+    assert_rejected(wrapped(result_drawn(*state, "<>", NULL), WRAP_LEFT_RIGHT),
+                    "a domino lies on a hole or off the board at row 1, column 3");
+}
+
+static void an_obstacle_has_neighbours_across_the_seams(void **state)
+{
+    const char *const too_many = "the obstacle needs fewer neighbours than cells, but has 1 for 1";
+    struct solution result = result_drawn(*state, NULL, "*#/##/##/.#");
+    result.proof.obstacle.rows = 1;
+    assert_int_equal(result_checked(wrapped(result, WRAP_LEFT_RIGHT)).tally.obstacle_cells, 1);
+    assert_rejected(wrapped(result, WRAP_TOP_BOTTOM), too_many);
+
+    result = result_drawn(*state, NULL, ".#/##/##/*#");
+    result.proof.obstacle = (struct obstacle){result.proof.obstacle.cells + 3, 3, 1};
+    assert_rejected(wrapped(result, WRAP_TOP_BOTTOM), too_many);
+
+    assert_rejected(wrapped(result_drawn(*state, NULL, "*##."), WRAP_LEFT_RIGHT), too_many);
+    assert_rejected(wrapped(result_drawn(*state, NULL, ".##*"), WRAP_LEFT_RIGHT), too_many);
+}
+
+static void an_odd_side_that_wraps_is_never_accepted(void **state)
+{
+    const char *const reason = "a side that wraps must have an even length";
+    const struct solution wide = result_drawn(*state, "vvv/^^^", NULL);
+    assert_rejected(wrapped(wide, WRAP_LEFT_RIGHT), reason);
+    assert_int_equal(result_checked(wrapped(wide, WRAP_TOP_BOTTOM)).tally.dominoes, 3);
+    assert_rejected(wrapped(result_drawn(*state, "><", NULL), WRAP_BOTH), reason);
 }
 
 /* Horizontal dominoes on a board that takes several tasks, with one cell too many in each row. */
@@ -273,6 +360,10 @@ int main(void)
         cmocka_unit_test(flaws_that_no_drawing_can_show_are_rejected),
         cmocka_unit_test(proof_with_the_wrong_parts_is_rejected),
         cmocka_unit_test(damaged_proofs_are_judged_as_the_rules_say),
+        cmocka_unit_test(damaged_proofs_on_wrapped_boards_are_judged_as_the_rules_say),
+        cmocka_unit_test(dominoes_cross_only_the_edges_that_wrap),
+        cmocka_unit_test(an_obstacle_has_neighbours_across_the_seams),
+        cmocka_unit_test(an_odd_side_that_wraps_is_never_accepted),
         cmocka_unit_test(order_of_tasks_changes_neither_tally_nor_flaw),
         cmocka_unit_test(large_yes_counts_each_cell_once),
         cmocka_unit_test(check_that_is_cut_short_accepts_nothing),

@@ -1,0 +1,30 @@
+/* The checker counts bits in most of its loops, and plain x86-64 has no instruction for that.
+ *
+ * POPCOUNT_TASK(name) compiles the host_task `name`, with all that it calls in its file, once with
+ * the instruction and once without. name_task() returns the one for this processor. The attribute
+ * target_clones would do as much, but its resolver runs before ThreadSanitizer is ready. */
+#ifndef CORE_CHECK_POPCOUNT_H
+#define CORE_CHECK_POPCOUNT_H
+
+#include "core/base/host.h"
+
+#ifdef __x86_64__
+#define POPCOUNT_TARGET target("popcnt")
+#define POPCOUNT_SUPPORTED __builtin_cpu_supports("popcnt")
+#else
+#define POPCOUNT_TARGET
+#define POPCOUNT_SUPPORTED true
+#endif
+
+#define POPCOUNT_TASK(name)                                                                        \
+    __attribute__((flatten, POPCOUNT_TARGET)) static void name##_counting(void *argument,          \
+                                                                          size_t index)            \
+    {                                                                                              \
+        name(argument, index);                                                                     \
+    }                                                                                              \
+    static host_task *name##_task(void)                                                            \
+    {                                                                                              \
+        return POPCOUNT_SUPPORTED ? name##_counting : (name);                                      \
+    }
+
+#endif
