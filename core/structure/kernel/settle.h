@@ -1,0 +1,37 @@
+/* Applies a rule to a set of cells, block by block, until nothing changes. Each step within a block
+ * changes a cell, and so does each visit that queues others: the time is linear on any shape. */
+#ifndef CORE_STRUCTURE_KERNEL_SETTLE_H
+#define CORE_STRUCTURE_KERNEL_SETTLE_H
+
+#include "core/structure/kernel/sheet.h"
+
+#define follow_paths FOR_ISA(structure_follow_paths)
+#define peel FOR_ISA(structure_peel)
+
+/* The blocks in which the rule may apply. Both functions leave it empty, unless cancelled. */
+struct agenda {
+    uint32_t *ring; /* count + 1 slots */
+    bool *listed;   /* by block; always true for the one beyond the edge */
+    uint32_t head;
+    uint32_t tail;
+};
+
+static inline void agenda_add(struct agenda *agenda, const struct sheet *sheet, uint32_t block,
+                              bool wanted)
+{
+    const bool is_new = wanted & !agenda->listed[block];
+    agenda->listed[block] |= wanted;
+    agenda->ring[agenda->tail] = block;
+    agenda->tail += is_new;
+    agenda->tail = agenda->tail > sheet->count ? 0 : agenda->tail;
+}
+
+/* Extends `reached` along alternating paths: from a cell of `colour` to its neighbours in
+ * `allowed`, and from those to the other halves of their dominoes. */
+void follow_paths(const struct sheet *sheet, struct agenda *agenda, enum colour colour,
+                  const struct patch *allowed, struct patch *reached);
+
+/* Takes out of `dominoes` each one with a cell that touches no other. It lies on no cycle. */
+void peel(const struct sheet *sheet, struct agenda *agenda, struct patch *dominoes);
+
+#endif

@@ -1,0 +1,138 @@
+/* The board in blocks of 64 columns, each as high as a vector register allows.
+ *
+ * Two rows have one cell of each colour in every column. So a 64-bit lane holds one colour of two
+ * rows, with a cell at its column's bit, and a vector of lanes holds one colour of a block. The
+ * result does not depend on the size of the blocks. */
+#ifndef CORE_STRUCTURE_KERNEL_SHEET_H
+#define CORE_STRUCTURE_KERNEL_SHEET_H
+
+#include "core/structure/sorting.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+/* All builds link into one program, so each name gets the instruction set as a suffix. */
+#define ISA_JOIN(name, isa) name##_##isa
+#define ISA_EXPAND(name, isa) ISA_JOIN(name, isa)
+#define FOR_ISA(name) ISA_EXPAND(name, KERNEL_ISA)
+
+/* The last two are the lanes of `a` and `b` that move each lane of `a` down or up by one. */
+#if defined(__AVX512F__)
+#define LANES 8
+#define LANES_DOWN 8, 0, 1, 2, 3, 4, 5, 6
+#define LANES_UP 1, 2, 3, 4, 5, 6, 7, 8
+#define LANE_NUMBERS 0, 1, 2, 3, 4, 5, 6, 7
+#elif defined(__AVX2__)
+#define LANES 4
+#define LANES_DOWN 4, 0, 1, 2
+#define LANES_UP 1, 2, 3, 4
+#define LANE_NUMBERS 0, 1, 2, 3
+#else
+#define LANES 2
+#define LANES_DOWN 2, 0
+#define LANES_UP 1, 2
+#define LANE_NUMBERS 0, 1
+#endif
+
+typedef uint64_t lanes __attribute__((vector_size(LANES * sizeof(uint64_t))));
+
+/* Some cells of a block. */
+struct patch {
+    lanes of[2]; /* by colour */
+};
+
+/* Cells of one colour, by a side on which they have something. */
+struct sides {
+    lanes left;
+    lanes right;
+    lanes inner; /* towards the other row of the lane */
+    lanes outer;
+};
+
+struct sheet_block {
+    struct sides mates[2]; /* by colour: where the other half of a cell's domino is */
+    uint32_t left;         /* the blocks around, or sheet->count beyond an open edge */
+    uint32_t right;
+    uint32_t above;
+    uint32_t below;
+    uint8_t last_bit; /* that is on the board */
+    uint8_t last_lane;
+    uint8_t last_bit_left; /* of the block to the left */
+    uint8_t last_lane_above;
+};
+
+/* A set of cells is an array of count + 1 patches, of which the last is empty. */
+struct sheet {
+    const struct host *host;
+    uint32_t count;
+    struct sheet_block *blocks; /* in reading order */
+};
+
+static inline bool lanes_any(lanes cells)
+{
+#if defined(__AVX512F__)
+    return _mm512_test_epi64_mask((__m512i)cells, (__m512i)cells) != 0;
+#elif defined(__AVX2__)
+    return !_mm256_testz_si256((__m256i)cells, (__m256i)cells);
+#else
+    return (cells[0] | cells[1]) != 0;
+#endif
+}
+
+static inline lanes only_lane(unsigned lane, uint64_t cells)
+{
+    return (lanes)((lanes){LANE_NUMBERS} == lane) & cells;
+}
+
+/* The bits at which a colour's cell is in the upper row of its lane. */
+static inline uint64_t upper_row(enum colour colour)
+{
+    return UINT64_C(0x5555555555555555) << colour;
+}
+
+/* Where the cells of `colour` have one of `others`, of the same block, beside them. Bits that are
+ * off the board may be set. */
+static inline struct sides sides_within(enum colour colour, lanes others)
+{
+    const lanes down = __builtin_shufflevector(others, (lanes){0}, LANES_DOWN);
+    const lanes up = __builtin_shufflevector(others, (lanes){0}, LANES_UP);
+    return (struct sides){others << 1, others >> 1, others,
+                          (down & upper_row(colour)) | (up & ~upper_row(colour))};
+}
+
+/* Likewise for the cells of `set` in the blocks around. */
+static inline struct sides sides_beyond(const struct sheet_block *block, enum colour colour,
+                                        const struct patch *set)
+{
+    const uint64_t above = set[block->above].of[!colour][block->last_lane_above];
+    const uint64_t below = set[block->below].of[!colour][0];
+    return (struct sides){
+        .left = set[block->left].of[!colour] >> block->last_bit_left & 1,
+        .right = (set[block->right].of[!colour] & 1) << block->last_bit,
+        .outer = only_lane(0, above & upper_row(colour)) |
+                 only_lane(block->last_lane, below & ~upper_row(colour)),
+    };
+}
+
+static inline struct sides sides_joined(struct sides a, struct sides b)
+{
+    return (struct sides){a.left | b.left, a.right | b.right, a.inner | b.inner, a.outer | b.outer};
+}
+
+static inline lanes on_any_side(struct sides sides)
+{
+    return sides.left | sides.right | sides.inner | sides.outer;
+}
+
+static inline lanes on_same_side(struct sides a, struct sides b)
+{
+    return (a.left & b.left) | (a.right & b.right) | (a.inner & b.inner) | (a.outer & b.outer);
+}
+
+static inline lanes on_other_side(struct sides a, struct sides b)
+{
+    return on_same_side(a, (struct sides){~b.left, ~b.right, ~b.inner, ~b.outer});
+}
+
+#endif
