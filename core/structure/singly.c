@@ -1,181 +1,136 @@
 /* Tarjan's search for strong components, in the form that Pearce gave it: one number per domino,
  * and one array for both stacks. A domino is named by its white cell. */
-#include <string.h>
+#include <sys/param.h>
 
 #include "core/base/pace.h"
+#include "core/structure/numbering.h"
 #include "core/structure/sorting.h"
 
-struct spot {
-    uint32_t row;
-    uint32_t column;
-};
-
+/* A domino's state is one of three things, so that a single load tells all about a neighbour:
+ *
+ *   0                  sorted, or no domino at all
+ *   1 to LAST_POSE     unseen; this is its pose
+ *   above that         seen; this is its rank. Ranks count down, so the earliest is the greatest.
+ *                      Once off the path, it has the greatest rank that it is known to reach. */
 struct tarjan {
-    size_t stride;
-    struct tiling tiling;
-    struct spot last;
-    struct spot seam; /* how far a step across an edge goes back: 0 where the edge is open */
-    uint32_t per_row; /* numbers for white cells */
-
-    uint64_t *unsorted;
-    uint64_t *unseen;
+    struct numbering numbering;
     uint64_t *forced;
-
-    /* By number. On the path, a domino's rank tells when it was first seen. After that it is the
-     * least rank that it is known to reach. */
-    uint32_t *ranks;
-    uint32_t seen;
+    uint32_t *states; /* by number */
+    uint32_t rank;    /* the next one */
 
     /* The path grows from the start, and from the end the dominoes that wait for their root. */
     uint32_t *stacks;
+    uint8_t *poses; /* of the path */
     size_t capacity;
     size_t waiting;
 };
 
-enum {
-    TO_RIGHT,
-    TO_BELOW,
-    TO_LEFT,
-    TO_ABOVE,
-    WAYS,
-};
-
-static inline uint32_t number_of(const struct tarjan *search, struct spot white)
+static void note_poses(struct tarjan *search, const struct sorting *sorting, struct pace *pace)
 {
-    return white.row * search->per_row + white.column / 2;
-}
-
-static inline struct spot spot_of(const struct tarjan *search, uint32_t number)
-{
-    const uint32_t row = number / search->per_row;
-    return (struct spot){row, number % search->per_row * 2 + (row + 1) % 2};
-}
-
-static inline bool holds(const struct tarjan *search, const uint64_t *bitmap, struct spot spot)
-{
-    return bitmap_get(bitmap, search->stride, spot.row, spot.column);
-}
-
-/* A step across an open edge stays where it is. */
-static inline struct spot step(const struct tarjan *search, struct spot from, unsigned way)
-{
-    if (way == TO_RIGHT)
-        from.column += from.column == search->last.column ? -search->seam.column : 1;
-    else if (way == TO_BELOW)
-        from.row += from.row == search->last.row ? -search->seam.row : 1;
-    else if (way == TO_LEFT)
-        from.column = from.column == 0 ? search->seam.column : from.column - 1;
-    else
-        from.row = from.row == 0 ? search->seam.row : from.row - 1;
-    return from;
-}
-
-static inline struct spot black_half(const struct tarjan *search, struct spot white)
-{
-    const struct spot left = step(search, white, TO_LEFT);
-    const struct spot halves[WAYS] = {step(search, white, TO_RIGHT), step(search, white, TO_BELOW),
-                                      left, step(search, white, TO_ABOVE)};
-    const unsigned right = holds(search, search->tiling.right, white);
-    const unsigned down = holds(search, search->tiling.down, white);
-    const unsigned back = holds(search, search->tiling.right, left) & ~right;
-    return halves[TO_ABOVE - 3 * right - 2 * down - back];
-}
-
-/* Takes a domino off the path, once all that it leads to has been seen. */
-static inline void finish(struct tarjan *search, struct spot white, struct spot black,
-                          const struct spot next[WAYS])
-{
-    const uint32_t number = number_of(search, white);
-    const uint32_t rank = search->ranks[number];
-    uint32_t least = rank;
-#pragma GCC unroll 4
-    for (unsigned way = 0; way < WAYS; way++) {
-        const uint32_t counts = -(uint32_t)holds(search, search->unsorted, next[way]);
-        const uint32_t other =
-            search->ranks[number ^ ((number ^ number_of(search, next[way])) & counts)];
-        least = other < least ? other : least;
+    const struct board *const board = sorting->board;
+    const uint64_t *const down = sorting->tiling->down;
+    for (uint32_t row = 0; row < board->rows && pace_allows(pace, board->columns / 16 + 1); row++) {
+        /* On an open board no domino leaves the last row downwards. */
+        const size_t above = (row > 0 ? row - 1 : board->rows - 1) * board->stride;
+        for (size_t word = 0, at = row * board->stride; word < board->stride; word++, at++) {
+            const uint64_t upright = down[at] | down[above + word];
+            const uint64_t onward = down[at] | sorting->tiling->right[at];
+            for (uint64_t cells = sorting->unsorted[at]; cells; cells &= cells - 1) {
+                const unsigned bit = (unsigned)__builtin_ctzll(cells);
+                const struct spot white = {row, (uint32_t)word * 64 + bit};
+                search->states[number_of(&search->numbering, white)] =
+                    pose_of(&search->numbering, white, upright >> bit & 1, onward >> bit & 1);
+            }
+        }
     }
-    if (least < rank) {
-        search->ranks[number] = least;
-        search->stacks[--search->waiting] = number;
-        return;
-    }
+}
 
+/* Sorts a domino that reaches no earlier one, and the rest of its component. */
+static inline void close_component(struct tarjan *search, uint32_t root, uint32_t pose)
+{
+    uint32_t *const states = search->states;
     const size_t first = search->waiting;
     while (search->waiting < search->capacity &&
-           search->ranks[search->stacks[search->waiting]] >= rank) {
-        const struct spot member = spot_of(search, search->stacks[search->waiting++]);
-        bitmap_clear(search->unsorted, search->stride, member.row, member.column);
-    }
-    bitmap_clear(search->unsorted, search->stride, white.row, white.column);
+           states[search->stacks[search->waiting]] <= states[root])
+        states[search->stacks[search->waiting++]] = 0;
+    states[root] = 0;
     if (search->waiting == first) {
-        bitmap_set(search->forced, search->stride, white.row, white.column);
-        bitmap_set(search->forced, search->stride, black.row, black.column);
+        const size_t stride = bitmap_stride(search->numbering.columns);
+        const struct spot white = spot_of(&search->numbering, root);
+        const struct spot black = black_half(&search->numbering, white, pose);
+        bitmap_set(search->forced, stride, white.row, white.column);
+        bitmap_set(search->forced, stride, black.row, black.column);
     }
 }
 
-static inline void see(struct tarjan *search, struct spot white)
+static inline void search_from(struct tarjan *search, uint32_t number, struct pace *pace)
 {
-    bitmap_clear(search->unseen, search->stride, white.row, white.column);
-    search->ranks[number_of(search, white)] = search->seen++;
-}
-
-static void search_from(struct tarjan *search, struct spot white, struct pace *pace)
-{
-    see(search, white);
+    uint32_t *const states = search->states;
+    uint32_t pose = states[number];
+    states[number] = search->rank--;
     for (size_t depth = 0; pace_allows(pace, 1);) {
-        const struct spot black = black_half(search, white);
-        struct spot next[WAYS];
-        unsigned unseen = 0;
+        uint32_t next[WAYS];
+        numbers_ahead(&search->numbering, number, pose, next);
+
+        /* Without a branch: an unseen domino has the least state, once 0 has wrapped around. */
+        uint64_t least = UINT64_MAX;
+        uint32_t earliest = 0;
 #pragma GCC unroll 4
         for (unsigned way = 0; way < WAYS; way++) {
-            next[way] = step(search, black, way);
-            unseen |= (unsigned)holds(search, search->unseen, next[way]) << way;
+            const uint32_t state = states[next[way]];
+            least = MIN(least, (uint64_t)(state - 1) << 32 | next[way]);
+            earliest = MAX(earliest, state);
         }
-        if (unseen) {
-            search->stacks[depth++] = number_of(search, white);
-            white = next[__builtin_ctz(unseen)];
-            see(search, white);
+        if (least >> 32 < LAST_POSE) {
+            search->stacks[depth] = number;
+            search->poses[depth++] = (uint8_t)pose;
+            number = (uint32_t)least;
+            pose = (uint32_t)(least >> 32) + 1;
+            states[number] = search->rank--;
             continue;
         }
-        finish(search, white, black, next);
+
+        if (earliest > states[number]) {
+            states[number] = earliest;
+            search->stacks[--search->waiting] = number;
+        } else {
+            close_component(search, number, pose);
+        }
         if (depth == 0)
             return;
-        white = spot_of(search, search->stacks[--depth]);
+        number = search->stacks[--depth];
+        pose = search->poses[depth];
     }
 }
 
 bool sort_singly(struct sorting *sorting)
 {
     const struct board *const board = sorting->board;
-    const size_t words = board->rows * board->stride;
-    const struct spot last = {board->rows - 1, board->columns - 1};
-    const uint32_t per_row = (board->columns + 1) / 2;
+    struct arena *const arena = sorting->arena;
     struct tarjan search = {
-        .stride = board->stride,
-        .tiling = *sorting->tiling,
-        .last = last,
-        .seam = {board_joins_rows(board) ? last.row : 0,
-                 board_joins_columns(board) ? last.column : 0},
-        .per_row = per_row,
-        .unsorted = sorting->unsorted,
+        .numbering = numbering_for(board),
         .forced = sorting->forced,
+        .rank = UINT32_MAX,
         .capacity = sorting->unsorted_count,
         .waiting = sorting->unsorted_count,
     };
-    search.unseen = arena_alloc(sorting->arena, words, sizeof *search.unseen);
-    search.ranks = arena_alloc(sorting->arena, (size_t)board->rows * per_row, sizeof(uint32_t));
-    search.stacks = arena_alloc(sorting->arena, search.capacity, sizeof *search.stacks);
-    if (!search.unseen || !search.ranks || !search.stacks)
+    search.states = arena_alloc_zeroed(arena, search.numbering.count, sizeof *search.states);
+    search.stacks = arena_alloc(arena, search.capacity, sizeof *search.stacks);
+    search.poses = arena_alloc(arena, search.capacity, sizeof *search.poses);
+    if (!search.states || !search.stacks || !search.poses)
         return false;
-    memcpy(search.unseen, search.unsorted, words * sizeof *search.unseen);
-
     struct pace pace = {sorting->host, 0};
-    for (size_t at = 0; at < words && pace_allows(&pace, 1); at++) {
-        for (uint64_t cells; (cells = sorting->doubtful[at] & search.unseen[at]);) {
-            const size_t column = at % board->stride * 64 + (size_t)__builtin_ctzll(cells);
-            search_from(&search, (struct spot){(uint32_t)(at / board->stride), (uint32_t)column},
-                        &pace);
+    note_poses(&search, sorting, &pace);
+
+    for (uint32_t row = 0; row < board->rows && pace_allows(&pace, board->stride); row++) {
+        for (size_t word = 0, at = row * board->stride; word < board->stride; word++, at++) {
+            for (uint64_t cells = sorting->doubtful[at]; cells; cells &= cells - 1) {
+                const struct spot white = {row,
+                                           (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(cells)};
+                const uint32_t number = number_of(&search.numbering, white);
+                if (search.states[number] != 0 && pace_allows(&pace, 1))
+                    search_from(&search, number, &pace);
+            }
         }
     }
     return true;

@@ -59,8 +59,8 @@ static uint64_t lanes_count(lanes cells)
     return count;
 }
 
-static struct sides sides_of(const struct bulk *bulk, uint32_t index, enum colour colour,
-                             const struct patch *set)
+static inline __attribute__((always_inline)) struct sides
+sides_of(const struct bulk *bulk, uint32_t index, enum colour colour, const struct patch *set)
 {
     return sides_joined(sides_within(colour, set[index].of[!colour]),
                         sides_beyond(&bulk->sheet.blocks[index], colour, set));

@@ -18,8 +18,9 @@ static inline bool take(struct agenda *agenda, const struct sheet *sheet, struct
 }
 
 /* Stores a block's cells, and lists the blocks that are next to a change. */
-static inline void update(const struct sheet *sheet, struct agenda *agenda, uint32_t index,
-                          struct patch *set, struct patch cells)
+static inline __attribute__((always_inline)) void update(const struct sheet *sheet,
+                                                         struct agenda *agenda, uint32_t index,
+                                                         struct patch *set, struct patch cells)
 {
     const struct sheet_block *const block = &sheet->blocks[index];
     const lanes changed =
