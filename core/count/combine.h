@@ -1,0 +1,21 @@
+/* From residues to decimal digits. The limbs lie in the arena, and GMP is asked only for operations
+ * with a single limb, for which it allocates nothing and so cannot abort. */
+#ifndef CORE_COUNT_COMBINE_H
+#define CORE_COUNT_COMBINE_H
+
+#include "core/base/arena.h"
+#include "core/base/host.h"
+#include "core/base/status.h"
+#include "core/model/proof.h"
+
+struct count_residue {
+    uint64_t prime;
+    uint64_t value; /* below the prime */
+};
+
+/* Writes the magnitude of the integer nearest to zero that has these residues, of which there is at
+ * least one and none is 0. The failures are STATUS_NO_MEMORY and STATUS_CANCELLED. */
+enum status count_combine(const struct count_residue *residues, size_t residue_count,
+                          const struct host *host, struct arena *arena, struct count *count);
+
+#endif

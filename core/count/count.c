@@ -1,0 +1,160 @@
+#include "core/count/count.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "core/count/bound.h"
+#include "core/count/march.h"
+#include "core/count/primes.h"
+
+struct scratch {
+    struct march *march;
+    atomic_bool taken;
+};
+
+/* A task is one march, with a prime in each lane. */
+struct counter {
+    const struct march_kernel *kernel;
+    const struct host *host;
+    struct scratch *scratch;
+    size_t scratch_count;
+    size_t tasks_at_once;           /* the most that parallel_for may be given */
+    struct count_residue *residues; /* of the tasks that it has been given */
+    size_t residue_count;
+    atomic_size_t primes_left;
+};
+
+static const struct march_kernel *march_kernel_for(enum isa isa)
+{
+    static const struct march_kernel *const kernels[ISA_COUNT] = {
+        [ISA_BASELINE] = &march_baseline,
+#ifdef __x86_64__
+        [ISA_AVX2] = &march_avx2,
+        [ISA_AVX512] = &march_avx512,
+#endif
+    };
+    return kernels[isa];
+}
+
+/* Scratch for each thread that can have a task. If there is room for less, then fewer tasks are
+ * offered at once. Returns false if there is room for none. */
+static bool prepare_scratch(struct counter *counter, const struct march_plan *plan, size_t primes,
+                            struct arena *arena)
+{
+    const size_t tasks = howmany(primes, counter->kernel->lanes);
+    const size_t wanted = MIN(tasks, counter->host ? MAX(counter->host->threads, 1) : 1);
+    counter->scratch = arena_alloc(arena, wanted, sizeof *counter->scratch);
+    while (counter->scratch && counter->scratch_count < wanted) {
+        const size_t mark = arena_mark(arena);
+        struct scratch *const scratch = &counter->scratch[counter->scratch_count];
+        scratch->march = counter->kernel->prepare(plan, arena);
+        if (!scratch->march) {
+            arena_rewind(arena, mark);
+            break;
+        }
+        atomic_init(&scratch->taken, false);
+        counter->scratch_count++;
+    }
+    counter->tasks_at_once = counter->scratch_count == wanted ? tasks : counter->scratch_count;
+    return counter->scratch_count > 0;
+}
+
+static void march_task(void *argument, size_t task)
+{
+    struct counter *const counter = argument;
+    if (host_cancelled(counter->host))
+        return;
+    /* No more tasks run at once than there is scratch for, so one is free. */
+    size_t index = 0;
+    while (atomic_exchange(&counter->scratch[index].taken, true))
+        index = (index + 1) % counter->scratch_count;
+
+    const size_t first = task * counter->kernel->lanes;
+    const size_t primes = MIN(counter->kernel->lanes, counter->residue_count - first);
+    counter->kernel->run(counter->scratch[index].march, counter->host, counter->residues + first,
+                         primes);
+    counter->scratch[index].taken = false;
+    host_report(counter->host, STAGE_COUNT, counter->primes_left -= primes);
+}
+
+/* Finds `needed` residues. One that comes back as 0 is dropped, and the next prime takes its place.
+ */
+static enum status find_residues(struct counter *counter, struct count_residue *residues,
+                                 size_t needed)
+{
+    const size_t lanes = counter->kernel->lanes;
+    uint64_t prime = 0;
+    for (size_t found = 0; found < needed;) {
+        struct count_residue *const batch = residues + found;
+        const size_t size = MIN(needed - found, counter->tasks_at_once * lanes);
+        for (size_t index = 0; index < size; index++) {
+            if (index % 256 == 255 && host_cancelled(counter->host))
+                return STATUS_CANCELLED;
+            batch[index].prime = prime = count_prime_after(prime);
+            if (prime == 0)
+                return STATUS_BAD_PROOF;
+        }
+        counter->residues = batch;
+        counter->residue_count = size;
+        counter->primes_left = needed - found;
+        host_report(counter->host, STAGE_COUNT, needed - found);
+        host_parallel_for(counter->host, howmany(size, lanes), march_task, counter);
+        if (host_cancelled(counter->host))
+            return STATUS_CANCELLED;
+        for (size_t index = 0; index < size; index++)
+            if (batch[index].value != 0)
+                residues[found++] = batch[index];
+    }
+    return STATUS_OK;
+}
+
+static enum status find_digits(const struct board *board, enum isa isa, const struct host *host,
+                               struct arena *arena, struct count *count)
+{
+    struct kasteleyn matrix;
+    if (!kasteleyn_make(board, arena, &matrix))
+        return STATUS_NO_MEMORY;
+    /* One more bit tells the determinant from its negative. */
+    const size_t needed = count_primes_needed(count_bound_bits(&matrix, host) + 1);
+    struct count_residue *const residues = arena_alloc(arena, needed, sizeof *residues);
+
+    const size_t mark = arena_mark(arena);
+    struct march_plan plan;
+    struct counter counter = {.kernel = march_kernel_for(isa), .host = host};
+    if (!residues || !march_plan_make(&matrix, arena, &plan) ||
+        !prepare_scratch(&counter, &plan, needed, arena))
+        return STATUS_NO_MEMORY;
+    const enum status status = find_residues(&counter, residues, needed);
+    arena_rewind(arena, mark);
+    return status == STATUS_OK ? count_combine(residues, needed, host, arena, count) : status;
+}
+
+enum status count_admits(const struct board *board, struct fault *fault)
+{
+    if (board_cells(board) <= COUNT_MAX_CELLS)
+        return STATUS_OK;
+    return fault_set(fault, STATUS_BAD_INPUT, 0,
+                     "goal = count takes boards of up to %d cells, holes included, such as 512 x "
+                     "512; this one has %" PRIu32 " x %" PRIu32,
+                     COUNT_MAX_CELLS, board->rows, board->columns);
+}
+
+enum status count_tilings(const struct board *board, enum isa isa, const struct host *host,
+                          struct arena *arena, struct count *count)
+{
+    /* One bit per domino is less than one digit for six cells. */
+    const size_t start = arena_mark(arena);
+    char *const digits = arena_alloc(arena, board_cells(board) / 6 + 1, 1);
+    const size_t mark = arena_mark(arena);
+    host_report(host, STAGE_COUNT, 0);
+    struct count found;
+    enum status status = digits ? find_digits(board, isa, host, arena, &found) : STATUS_NO_MEMORY;
+    if (status == STATUS_OK && found.length > board_cells(board) / 6 + 1)
+        status = STATUS_BAD_PROOF;
+    if (status == STATUS_OK)
+        *count = (struct count){memcpy(digits, found.digits, found.length), found.length};
+    arena_rewind(arena, status == STATUS_OK ? mark : start);
+    return status;
+}

@@ -1,0 +1,22 @@
+/* The exact number of tilings: a determinant, found modulo many primes and put together by the
+ * Chinese remainder theorem. docs/architecture.md explains the method. */
+#ifndef CORE_COUNT_COUNT_H
+#define CORE_COUNT_COUNT_H
+
+#include "core/solve/solve.h"
+
+enum {
+    COUNT_MAX_CELLS = 512 * 512 /* rows times columns */
+};
+
+/* STATUS_BAD_INPUT, with the limit in `fault`, for a board that is too large to count. */
+enum status count_admits(const struct board *board, struct fault *fault);
+
+/* Counts the tilings of an admitted board that has at least one and does not wrap. Only the digits
+ * stay in `arena`, and they depend neither on `isa` nor on the host's threads. The failures are
+ * STATUS_NO_MEMORY, STATUS_CANCELLED and, if the board has no tiling after all, STATUS_BAD_PROOF.
+ */
+enum status count_tilings(const struct board *board, enum isa isa, const struct host *host,
+                          struct arena *arena, struct count *count);
+
+#endif

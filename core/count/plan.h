@@ -1,0 +1,49 @@
+/* The part of the march that is the same for all primes.
+ *
+ * Each black cell is an equation on its white neighbours, and det K is the determinant of these
+ * equations. The march goes down the rows and holds a value for the latest white place of each
+ * column, in that column's slot. A black cell with a free cell below gives that cell's value, with
+ * a pivot of 1 or -1. That leaves a much smaller determinant, of
+ *
+ *   unknowns      white cells with no free cell above, and
+ *   constraints   black cells with no free cell below. What the equation leaves over goes to the
+ *                 slot of the hole below, and has to be made zero. */
+#ifndef CORE_COUNT_PLAN_H
+#define CORE_COUNT_PLAN_H
+
+#include "core/count/kasteleyn.h"
+
+/* A black place sets its slot to beside * (left slot + right slot) + above * its slot. */
+struct march_step {
+    double beside;
+    double above;
+};
+
+struct march_row {
+    uint32_t first_unknown;
+    uint32_t first_constraint;
+    uint32_t band_end; /* in the first row of a band: the row after its last */
+};
+
+/* A band is a run of rows whose steps and pivots fit in the cache together. */
+struct march_plan {
+    uint32_t row_count;
+    uint32_t width;               /* column c has slot c + 1, and slots 0 and width + 1 stay zero */
+    const struct march_row *rows; /* and one more, which ends the lists */
+    const struct march_step *steps; /* see march_steps() */
+    const uint32_t *unknown_slots;
+    const uint32_t *constraint_slots;
+    uint32_t most_unknowns;    /* that one band meets, its own and those still open */
+    uint32_t most_constraints; /* in one band */
+};
+
+/* Returns false when the arena is full. */
+bool march_plan_make(const struct kasteleyn *matrix, struct arena *arena, struct march_plan *plan);
+
+/* The step of column c is at c / 2. There is a row of holes after the last. */
+static inline const struct march_step *march_steps(const struct march_plan *plan, uint32_t row)
+{
+    return plan->steps + (size_t)row * ((plan->width + 1) / 2);
+}
+
+#endif
