@@ -1,0 +1,323 @@
+/* The counter's answers, against references. Each also goes through the check. */
+#include <gmp.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "core/check/count.h"
+#include "core/count/bound.h"
+#include "core/count/count.h"
+#include "core/count/primes.h"
+#include "tests/support/families.h"
+#include "tests/support/plain_count.h"
+#include "tests/support/process.h"
+#include "tests/support/results.h"
+
+static enum status checked(struct arena *arena, const struct board *board, const char *digits,
+                           uint64_t seed)
+{
+    struct fault fault;
+    return check_count(board, &(struct count){digits, strlen(digits)}, seed, NULL, arena, &fault);
+}
+
+static const char *counted(struct arena *arena, const struct board *board, enum isa isa)
+{
+    struct count count;
+    assert_int_equal(count_tilings(board, isa, NULL, arena, &count), STATUS_OK);
+    return memcpy(must_alloc(arena, count.length + 1, 1), count.digits, count.length);
+}
+
+static void assert_count(struct arena *arena, const struct board *board, const char *digits)
+{
+    const size_t mark = arena_mark(arena);
+    for (enum isa isa = 0; isa < ISA_COUNT; isa++)
+        if (isa_supported(isa))
+            assert_string_equal(counted(arena, board, isa), digits);
+    assert_int_equal(checked(arena, board, digits, mark), STATUS_OK);
+    arena_rewind(arena, mark);
+}
+
+/* Clears the number. */
+static const char *decimal(struct arena *arena, mpz_t number)
+{
+    char *const digits = must_alloc(arena, mpz_sizeinbase(number, 10) + 2, 1);
+    mpz_get_str(digits, 10, number);
+    mpz_clear(number);
+    return digits;
+}
+
+/* The tilings of each set of free cells: its first cell goes right or down. */
+static const uint8_t *brute_force(struct arena *arena, uint32_t rows, uint32_t columns)
+{
+    const uint32_t sets = 1U << rows * columns;
+    uint8_t *const tilings = must_alloc(arena, sets, 1); /* 4 x 5 has the most, 95 */
+    tilings[0] = 1;
+    for (uint32_t set = 1; set < sets; set++) {
+        const uint32_t first = (uint32_t)__builtin_ctz(set);
+        const uint32_t rest = set & (set - 1);
+        if ((first + 1) % columns && rest >> (first + 1) & 1)
+            tilings[set] = tilings[rest ^ 2U << first];
+        if (first / columns + 1 < rows && rest >> (first + columns) & 1)
+            tilings[set] += tilings[rest ^ 1U << (first + columns)];
+    }
+    return tilings;
+}
+
+static void all_boards_of_up_to_20_cells_agree_with_brute_force(void **state)
+{
+    struct arena *const arena = *state;
+    const uint32_t most_cells = sanitized() ? 12 : 20;
+    for (uint32_t rows = 1; rows <= most_cells; rows++) {
+        for (uint32_t columns = 1; rows * columns <= most_cells; columns++) {
+            arena_rewind(arena, 0);
+            const uint8_t *const tilings = brute_force(arena, rows, columns);
+            const struct sketch sketch = sketch_blocked(arena, rows, columns);
+            for (uint32_t set = 0; set < 1U << rows * columns; set++) {
+                if (tilings[set] == 0)
+                    continue;
+                for (uint32_t row = 0; row < rows; row++)
+                    sketch.cells[row] = set >> row * columns & ((1U << columns) - 1);
+                char digits[4];
+                (void)snprintf(digits, sizeof digits, "%d", tilings[set]);
+                assert_count(arena, &sketch.board, digits);
+            }
+        }
+    }
+}
+
+/* Holes of even and odd sizes, alone and in walls. It has a tiling. */
+static struct sketch random_board(struct arena *arena, uint32_t rows, uint32_t columns,
+                                  struct random *random)
+{
+    const uint32_t percent = random_below(random, random_below(random, 2) ? 70 : 12);
+    const uint32_t steps = random_below(random, 3) * random_below(random, 100);
+    struct sketch sketch =
+        draw_porous(arena, rows + (rows & columns & 1), columns, percent, steps, random);
+    return random_below(random, 2) ? sketch : sketch_mirrored(arena, &sketch);
+}
+
+/* Modulo 2^64 and without a determinant: for each set of the next `columns` cells that is covered
+ * already, the number of ways to get there. */
+static uint64_t count_by_profiles(struct arena *arena, const struct sketch *sketch)
+{
+    const uint32_t columns = sketch->board.columns;
+    const uint32_t sets = 1U << columns;
+    uint64_t *ways = must_alloc(arena, sets, sizeof *ways);
+    ways[0] = 1;
+    for (uint32_t cell = 0; cell < board_cells(&sketch->board); cell++) {
+        const uint32_t row = cell / columns;
+        const uint32_t column = cell % columns;
+        uint64_t *const next = must_alloc(arena, sets, sizeof *next);
+        for (uint32_t set = 0; set < sets; set++) {
+            if (set & 1 || !sketch_is_free(sketch, row, column)) {
+                next[set >> 1] += ways[set];
+                continue;
+            }
+            if (!(set & 2) && sketch_is_free(sketch, row, column + 1))
+                next[set >> 1 | 1] += ways[set];
+            if (sketch_is_free(sketch, row + 1, column))
+                next[(set | sets) >> 1] += ways[set];
+        }
+        ways = next;
+    }
+    return ways[0];
+}
+
+static void narrow_boards_agree_with_counting_by_profiles(void **state)
+{
+    struct arena *const arena = *state;
+    struct random random = {1961};
+    for (unsigned round = sanitized() ? 50 : 1000; round > 0; round--) {
+        arena_rewind(arena, 0);
+        const uint32_t rows = random_between(&random, 1, 140);
+        const struct sketch sketch =
+            random_board(arena, rows, random_between(&random, 1, 9), &random);
+        const char *const digits = counted(arena, &sketch.board, isa_best());
+        uint64_t low_word = 0;
+        for (const char *digit = digits; *digit; digit++)
+            low_word = low_word * 10 + (uint64_t)(*digit - '0');
+        assert_int_equal(low_word, count_by_profiles(arena, &sketch));
+        const struct sketch turned = sketch_turned(arena, &sketch);
+        assert_count(arena, &turned.board, digits);
+    }
+}
+
+static uint32_t random_side(struct random *random)
+{
+    if (random_below(random, 5) == 0)
+        return 32 * random_between(random, 1, 2) + random_below(random, 3) - 1;
+    return random_between(random, 1, random_below(random, 8) ? 30 : 130);
+}
+
+static void boards_across_word_and_band_borders_agree_with_the_plain_march(void **state)
+{
+    struct arena *const arena = *state;
+    struct random random = {1963};
+    for (unsigned round = sanitized() ? 100 : 2000; round > 0; round--) {
+        arena_rewind(arena, 0);
+        const uint32_t rows = random_side(&random);
+        const struct sketch sketch = random_board(arena, rows, random_side(&random), &random);
+        assert_count(arena, &sketch.board, plain_count(&sketch, arena));
+    }
+}
+
+static void an_aztec_diamond_has_its_power_of_two(void **state)
+{
+    const uint32_t order = sanitized() ? 20 : 66;
+    struct sketch sketch = sketch_blocked(*state, 2 * order, 2 * order);
+    for (uint32_t step = 0; step < order; step++)
+        sketch_fill(&sketch,
+                    (struct area){step, order - 1 - step, 2 * (order - step), 2 * step + 2}, true);
+    mpz_t power;
+    mpz_init(power);
+    mpz_setbit(power, order * (order + 1) / 2);
+    assert_count(*state, &sketch.board, decimal(*state, power));
+}
+
+static void the_longest_ladder_has_its_fibonacci_number(void **state)
+{
+    const uint32_t length = sanitized() ? 5000 : COUNT_MAX_CELLS / 2;
+    mpz_t fibonacci;
+    mpz_init(fibonacci);
+    mpz_fib_ui(fibonacci, length + 1);
+    const char *const digits = decimal(*state, fibonacci);
+    const struct board lying = sketch_free(*state, 2, length).board;
+    const struct board standing = sketch_free(*state, length, 2).board;
+    assert_string_equal(counted(*state, &lying, isa_best()), digits);
+    assert_int_equal(checked(*state, &lying, digits, 1), STATUS_OK);
+    assert_int_equal(checked(*state, &standing, digits, 1), STATUS_OK);
+}
+
+/* Draws a snake of 2 x 2 squares with exactly that many tilings, from the top left corner of its
+ * area. A snake has `with` tilings that have a domino across its end, and `without` that have none.
+ * Another square straight on makes these (with + without, with), and one to the side
+ * (with + without, without), so Euclid's algorithm finds the way back to a single domino's (1, 0).
+ * Returns false if it does not get there within the area. */
+static bool draw_snake(struct sketch *sketch, struct area area, uint64_t tilings, uint64_t without)
+{
+    sketch_fill(sketch, area, false);
+    uint32_t place[2] = {0, 0};
+    unsigned direction = 0;
+    for (uint64_t with = tilings - without;
+         place[0] + 2 <= area.rows && place[1] + 2 <= area.columns;) {
+        sketch_fill(sketch, (struct area){area.top + place[0], area.left + place[1], 2, 2}, true);
+        if (with == without)
+            return with == 1;
+        place[direction]++;
+        const uint64_t rest = with - without;
+        with = MAX(rest, without);
+        without = MIN(rest, without);
+        direction ^= with == rest;
+    }
+    return false;
+}
+
+/* Such a prime divides a pivot, in a vector whose other primes do not. */
+static void a_count_that_the_counters_primes_divide_is_right(void **state)
+{
+    enum {
+        SIDE = 70
+    };
+    struct random random = {5};
+    for (uint32_t snakes = 1; snakes <= 9; snakes += 4) {
+        struct sketch sketch = sketch_blocked(*state, snakes * (SIDE + 1), SIDE);
+        mpz_t product;
+        mpz_init_set_ui(product, 1);
+        uint64_t prime = 0;
+        for (uint32_t snake = 0; snake < snakes; snake++) {
+            prime = count_prime_after(prime);
+            mpz_mul_ui(product, product, prime);
+            const struct area area = {snake * (SIDE + 1), 0, SIDE, SIDE};
+            while (!draw_snake(&sketch, area, prime, random_next(&random) % (prime / 2) + 1))
+                continue;
+        }
+        assert_count(*state, &sketch.board, decimal(*state, product));
+    }
+}
+
+static void the_primes_are_prime_and_as_large_as_promised(void **state)
+{
+    (void)state;
+    mpz_t number;
+    mpz_t product;
+    mpz_inits(number, product, NULL);
+    mpz_set_ui(product, 1);
+    const uint32_t most_bits = COUNT_MAX_CELLS / 2 + 1;
+    uint64_t prime = 0;
+    for (size_t left = count_primes_needed(most_bits); left > 0; left--) {
+        const uint64_t next = count_prime_after(prime);
+        assert_in_range(next, 1, (prime ? prime : UINT64_C(1) << COUNT_PRIME_BITS) - 1);
+        mpz_set_ui(number, prime = next);
+        assert_true(mpz_probab_prime_p(number, 1));
+        mpz_mul(product, product, number);
+    }
+    assert_true(mpz_sizeinbase(product, 2) > most_bits);
+    mpz_clears(number, product, NULL);
+}
+
+/* The last prime has bits to spare, so a bound that is a little low would seldom show in a count.
+ */
+static void the_bound_is_never_low_and_is_close(void **state)
+{
+    struct arena *const arena = *state;
+    struct random random = {1893};
+    mpz_t count;
+    mpz_init(count);
+    for (unsigned round = sanitized() ? 30 : 500; round > 0; round--) {
+        arena_rewind(arena, 0);
+        const uint32_t columns = random_between(&random, 1, round % 2 ? 8 : 70);
+        const struct sketch sketch = random_board(arena, 2000 / columns, columns, &random);
+        mpz_set_str(count, counted(arena, &sketch.board, isa_best()), 10);
+        mpz_sub_ui(count, count, 1);
+        const size_t bits = mpz_sgn(count) ? mpz_sizeinbase(count, 2) : 0;
+        struct kasteleyn matrix;
+        assert_true(kasteleyn_make(&sketch.board, arena, &matrix));
+        /* A single strip loses nothing. */
+        assert_in_range(count_bound_bits(&matrix, NULL), bits,
+                        columns <= 8 ? bits + 2 : bits + matrix.dominoes / 5);
+    }
+    mpz_clear(count);
+}
+
+static void a_board_past_the_limit_is_refused(void **state)
+{
+    (void)state;
+    struct fault fault;
+    static const struct board_size admitted[] = {{512, 512}, {2, 131072}, {131072, 2}};
+    for (size_t index = 0; index < sizeof admitted / sizeof *admitted; index++) {
+        struct board board = {.rows = admitted[index].rows, .columns = admitted[index].columns};
+        assert_int_equal(count_admits(&board, &fault), STATUS_OK);
+        board.rows++;
+        assert_int_equal(count_admits(&board, &fault), STATUS_BAD_INPUT);
+        assert_contains(fault.reason, "262144 cells");
+    }
+    const struct board largest = {.rows = BOARD_MAX_SIDE, .columns = BOARD_MAX_SIDE};
+    assert_int_equal(count_admits(&largest, &fault), STATUS_BAD_INPUT);
+}
+
+static void a_board_without_a_tiling_gets_no_count(void **state)
+{
+    struct sketch sketch = sketch_free(*state, 8, 8);
+    sketch_put(&sketch, 0, 0, false);
+    sketch_put(&sketch, 7, 7, false);
+    struct count count;
+    assert_int_equal(count_tilings(&sketch.board, isa_best(), NULL, *state, &count),
+                     STATUS_BAD_PROOF);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_boards_of_up_to_20_cells_agree_with_brute_force),
+        cmocka_unit_test(narrow_boards_agree_with_counting_by_profiles),
+        cmocka_unit_test(boards_across_word_and_band_borders_agree_with_the_plain_march),
+        cmocka_unit_test(an_aztec_diamond_has_its_power_of_two),
+        cmocka_unit_test(the_longest_ladder_has_its_fibonacci_number),
+        cmocka_unit_test(a_count_that_the_counters_primes_divide_is_right),
+        cmocka_unit_test(the_primes_are_prime_and_as_large_as_promised),
+        cmocka_unit_test(the_bound_is_never_low_and_is_close),
+        cmocka_unit_test(a_board_past_the_limit_is_refused),
+        cmocka_unit_test(a_board_without_a_tiling_gets_no_count),
+    };
+    return cmocka_run_group_tests(tests, arena_setup, arena_teardown);
+}
