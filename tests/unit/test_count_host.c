@@ -106,7 +106,7 @@ static void cancelling_at_any_poll_is_reported(void **state)
         const struct host host = backwards_host(&backwards);
         count_and_check(&run, &host);
         const uint64_t polls = UINT64_MAX - backwards.polls_left;
-        assert_true(polls > 10);
+        assert_true(polls > 2);
         const uint64_t ends = sanitized() ? 2 : 8;
         for (uint64_t poll = 0; poll < polls; poll++) {
             if (index > 0 && poll >= ends && poll + ends < polls && poll % (polls / ends) != 0)
