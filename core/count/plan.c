@@ -2,10 +2,11 @@
 
 #include <sys/param.h>
 
-/* A band ends with the row in which it reaches either. */
+/* A band ends with the row in which it reaches either. A wide board's has more constraints, since
+ * its unknowns must be fetched from further away for each band. */
 enum {
     BAND_CELLS = 8192,
-    BAND_CONSTRAINTS = 96,
+    BAND_CONSTRAINTS = 64,
 };
 
 static void cut_into_bands(struct march_plan *plan, struct march_row *rows)
@@ -13,7 +14,7 @@ static void cut_into_bands(struct march_plan *plan, struct march_row *rows)
     uint32_t top = 0;
     for (uint32_t end = 1; end <= plan->row_count; end++) {
         const uint32_t constraints = rows[end].first_constraint - rows[top].first_constraint;
-        if (end < plan->row_count && constraints < BAND_CONSTRAINTS &&
+        if (end < plan->row_count && constraints < MAX(BAND_CONSTRAINTS, plan->width / 2) &&
             (end - top) * plan->width < BAND_CELLS)
             continue;
         /* Each earlier constraint has closed one unknown, or the march has ended. */

@@ -13,7 +13,8 @@
 #include "core/count/kernel/lanes.h"
 
 enum {
-    POLL_UNKNOWNS = 16
+    FIRST_WIDEST = 16,
+    POLL_ADVANCES = 16,
 };
 
 struct unknown {
@@ -21,6 +22,8 @@ struct unknown {
     uint32_t first;
     uint32_t last;
     uint32_t number;
+    uint32_t next_row;   /* whose steps it has yet to take */
+    uint32_t constraint; /* the next that it meets */
 };
 
 /* The nonzero slots of a closed unknown, scaled to make -1 of its constraint's, which is left out.
@@ -45,18 +48,19 @@ struct march {
     lanes **spare;
     size_t spare_count;
 
-    /* The band. Both lists of unknowns have the newest first. */
-    uint32_t top;
-    uint32_t end;
-    struct unknown *entering;
+    /* The band. */
+    uint32_t end_row;
+    uint32_t first_constraint;
+    struct unknown *waiting;
+    size_t waiting_count;
     struct unknown *leaving;
     size_t leaving_count;
     struct pivot *pivots;
-    uint32_t pivot_count;
+    uint32_t pivots_missing;
     lanes *entry_values;
     uint16_t *entry_slots;
     uint32_t entry_count;
-    size_t unknowns_marched;
+    size_t advances;
 };
 
 static struct march *prepare(const struct march_plan *plan, struct arena *arena)
@@ -71,17 +75,17 @@ static struct march *prepare(const struct march_plan *plan, struct arena *arena)
     march->closed_by = arena_alloc(arena, constraints, sizeof(uint32_t));
     march->slots = arena_alloc(arena, unknowns * (plan->width + 2), sizeof(lanes));
     march->spare = arena_alloc(arena, unknowns, sizeof(lanes *));
-    march->entering = arena_alloc(arena, unknowns, sizeof(struct unknown));
+    march->waiting = arena_alloc(arena, unknowns, sizeof(struct unknown));
     march->leaving = arena_alloc(arena, unknowns, sizeof(struct unknown));
     march->pivots = arena_alloc(arena, plan->most_constraints, sizeof(struct pivot));
     march->entry_values = arena_alloc(arena, entries, sizeof(lanes));
     march->entry_slots = arena_alloc(arena, entries, sizeof(uint16_t));
-    const bool whole = march->closed_by && march->slots && march->spare && march->entering &&
+    const bool whole = march->closed_by && march->slots && march->spare && march->waiting &&
                        march->leaving && march->pivots && march->entry_values && march->entry_slots;
     return whole ? march : NULL;
 }
 
-static struct unknown open_unknown(struct march *march, uint32_t number)
+static struct unknown open_unknown(struct march *march, uint32_t number, uint32_t row)
 {
     if (march->spare_count == 0) {
         const size_t slot_count = march->plan->width + 2;
@@ -89,27 +93,27 @@ static struct unknown open_unknown(struct march *march, uint32_t number)
         march->unused += slot_count;
     }
     const uint32_t slot = march->plan->unknown_slots[number];
-    const struct unknown unknown = {march->spare[--march->spare_count], slot, slot, number};
+    const struct unknown unknown = {march->spare[--march->spare_count],     slot, slot, number, row,
+                                    march->plan->rows[row].first_constraint};
     unknown.slots[slot] = lanes_of(1);
     return unknown;
 }
 
-/* Makes the unknown the pivot of a constraint of that row. */
-static void close_unknown(struct march *march, struct unknown unknown, uint32_t row,
-                          uint32_t constraint, struct pivot *pivot)
+/* Makes the unknown the pivot of its next constraint. */
+static void close_unknown(struct march *march, struct unknown unknown, struct pivot *pivot)
 {
     const struct moduli moduli = march->moduli;
-    lanes *const own = &unknown.slots[march->plan->constraint_slots[constraint]];
+    lanes *const own = &unknown.slots[march->plan->constraint_slots[unknown.constraint]];
     const lanes scale = -lanes_invert(*own, moduli);
     march->determinant = lanes_multiply(march->determinant, *own, moduli);
     *own = lanes_of(0);
 
-    const struct march_step *const next_steps = march_steps(march->plan, row + 1);
+    const struct march_step *const next_steps = march_steps(march->plan, unknown.next_row);
     uint32_t end = march->entry_count;
     *pivot = (struct pivot){.found = true, .begin = end, .first = UINT32_MAX};
     for (uint32_t slot = unknown.first; slot <= unknown.last; slot++) {
         /* A white cell of this row is of no more use if it has a hole below. */
-        const bool spent = (slot + row) % 2 == 0 && next_steps[(slot - 1) / 2].above == 0;
+        const bool spent = (slot + unknown.next_row) % 2 && next_steps[(slot - 1) / 2].above == 0;
         if (!spent && lanes_any(unknown.slots[slot])) {
             march->entry_values[end] = lanes_multiply(unknown.slots[slot], scale, moduli);
             march->entry_slots[end++] = (uint16_t)slot;
@@ -119,13 +123,14 @@ static void close_unknown(struct march *march, struct unknown unknown, uint32_t 
         unknown.slots[slot] = lanes_of(0);
     }
     pivot->end = march->entry_count = end;
-    march->pivot_count++;
-    march->closed_by[constraint] = unknown.number;
+    march->pivots_missing--;
+    march->closed_by[unknown.constraint] = unknown.number;
     march->spare[march->spare_count++] = unknown.slots;
 }
 
-static inline void take_steps(const struct march *march, struct unknown *unknown, uint32_t row)
+static inline void take_steps(const struct march *march, struct unknown *unknown)
 {
+    const uint32_t row = unknown->next_row++;
     const struct moduli moduli = march->moduli;
     unknown->first = MAX(unknown->first - 1, 1);
     unknown->last = MIN(unknown->last + 1, march->plan->width);
@@ -159,61 +164,89 @@ static inline void add_pivot(const struct march *march, struct unknown *unknown,
     unknown->last = MAX(unknown->last, pivot->last);
 }
 
-/* Takes the unknown from `row` until it is closed or leaves the band. Returns false if the host has
- * cancelled. */
-static bool march_unknown(struct march *march, const struct host *host, struct unknown unknown,
-                          uint32_t row)
+static inline uint32_t span(const struct unknown *unknown)
 {
-    if (++march->unknowns_marched % POLL_UNKNOWNS == 0 && host_cancelled(host))
-        return false;
+    return unknown->last - unknown->first;
+}
+
+/* Walls and zeros may have kept it from spreading. */
+static inline void trim(struct unknown *unknown)
+{
+    while (unknown->first < unknown->last && !lanes_any(unknown->slots[unknown->first]))
+        unknown->first++;
+    while (unknown->first < unknown->last && !lanes_any(unknown->slots[unknown->last]))
+        unknown->last--;
+}
+
+/* Takes the unknown on until it is closed or leaves the band. If it would be closed with a span
+ * past `widest`, it goes back to wait instead. */
+static void advance(struct march *march, struct unknown unknown, uint32_t widest)
+{
     const struct march_plan *const plan = march->plan;
-    uint32_t constraint = plan->rows[row].first_constraint;
-    struct pivot *pivot = march->pivots + (constraint - plan->rows[march->top].first_constraint);
-    for (; row < march->end; row++) {
-        take_steps(march, &unknown, row);
-        for (; constraint < plan->rows[row + 1].first_constraint; constraint++, pivot++) {
-            const uint32_t slot = plan->constraint_slots[constraint];
-            if (!lanes_any(unknown.slots[slot]))
+    struct pivot *pivot = march->pivots + (unknown.constraint - march->first_constraint);
+    for (;; take_steps(march, &unknown)) {
+        const uint32_t row_end = plan->rows[unknown.next_row].first_constraint;
+        for (; unknown.constraint < row_end; unknown.constraint++, pivot++) {
+            const uint32_t slot = plan->constraint_slots[unknown.constraint];
+            if (slot < unknown.first || slot > unknown.last || !lanes_any(unknown.slots[slot]))
                 continue;
-            if (!pivot->found) {
-                close_unknown(march, unknown, row, constraint, pivot);
-                return true;
+            if (pivot->found) {
+                add_pivot(march, &unknown, slot, pivot);
+                continue;
             }
-            add_pivot(march, &unknown, slot, pivot);
+            trim(&unknown);
+            if (span(&unknown) > widest)
+                march->waiting[march->waiting_count++] = unknown;
+            else
+                close_unknown(march, unknown, pivot);
+            return;
         }
+        if (unknown.next_row == march->end_row)
+            break;
     }
-    /* Walls may have kept it from spreading. */
-    while (unknown.first < unknown.last && !lanes_any(unknown.slots[unknown.first]))
-        unknown.first++;
-    while (unknown.first < unknown.last && !lanes_any(unknown.slots[unknown.last]))
-        unknown.last--;
+    trim(&unknown);
     march->leaving[march->leaving_count++] = unknown;
-    return true;
+}
+
+/* The band's own unknowns, newest first, and then those that left the band before. */
+static void enter_band(struct march *march)
+{
+    const struct march_row *const rows = march->plan->rows;
+    const uint32_t top = march->end_row;
+    march->end_row = rows[top].band_end;
+    march->first_constraint = rows[top].first_constraint;
+    march->pivots_missing = rows[march->end_row].first_constraint - march->first_constraint;
+    march->entry_count = 0;
+    memset(march->pivots, 0, march->pivots_missing * sizeof *march->pivots);
+
+    march->waiting_count = 0;
+    for (uint32_t row = march->end_row; row-- > top;)
+        for (uint32_t number = rows[row + 1].first_unknown; number-- > rows[row].first_unknown;)
+            march->waiting[march->waiting_count++] = open_unknown(march, number, row);
+    for (size_t index = 0; index < march->leaving_count; index++)
+        march->waiting[march->waiting_count++] = march->leaving[index];
+    march->leaving_count = 0;
 }
 
 /* Returns false if the host has cancelled, or a constraint has no pivot. */
 static bool march_band(struct march *march, const struct host *host)
 {
-    const struct march_row *const rows = march->plan->rows;
-    struct unknown *const entering = march->leaving;
-    const size_t entering_count = march->leaving_count;
-    march->leaving = march->entering;
-    march->entering = entering;
-    march->leaving_count = march->pivot_count = march->entry_count = 0;
-    march->top = march->end;
-    march->end = rows[march->top].band_end;
-    const uint32_t constraints =
-        rows[march->end].first_constraint - rows[march->top].first_constraint;
-    memset(march->pivots, 0, constraints * sizeof *march->pivots);
-
-    for (uint32_t row = march->end; row-- > march->top;)
-        for (uint32_t number = rows[row + 1].first_unknown; number-- > rows[row].first_unknown;)
-            if (!march_unknown(march, host, open_unknown(march, number), row))
+    enter_band(march);
+    for (uint32_t widest = FIRST_WIDEST; march->waiting_count > 0; widest *= 2) {
+        /* The list is rebuilt in place. */
+        const size_t count = march->waiting_count;
+        march->waiting_count = 0;
+        for (size_t index = 0; index < count; index++) {
+            const struct unknown unknown = march->waiting[index];
+            if (span(&unknown) > widest)
+                march->waiting[march->waiting_count++] = unknown;
+            else if (++march->advances % POLL_ADVANCES == 0 && host_cancelled(host))
                 return false;
-    for (size_t index = 0; index < entering_count; index++)
-        if (!march_unknown(march, host, entering[index], march->top))
-            return false;
-    return march->pivot_count == constraints;
+            else
+                advance(march, unknown, widest);
+        }
+    }
+    return march->pivots_missing == 0;
 }
 
 /* Sorts a permutation, and returns its sign. */
@@ -235,8 +268,8 @@ static lanes find_determinant(struct march *march, const struct host *host)
     const struct march_plan *const plan = march->plan;
     march->determinant = lanes_of(1);
     march->unused = march->slots;
-    march->spare_count = march->leaving_count = march->unknowns_marched = march->end = 0;
-    while (march->end < plan->row_count)
+    march->spare_count = march->leaving_count = march->advances = march->end_row = 0;
+    while (march->end_row < plan->row_count)
         if (!march_band(march, host))
             return lanes_of(0);
     if (march->leaving_count > 0)
