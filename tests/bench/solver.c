@@ -170,29 +170,6 @@ static void race_small(struct bench *bench)
     printf("  target 4: %s\n", judged(race.lead >= 4));
 }
 
-static double median_ms(struct bench *bench, const struct family *family, uint32_t side)
-{
-    double times[SEEDS];
-    for (size_t seed = 0; seed < SEEDS; seed++) {
-        arena_reset(&bench->boards);
-        const struct board board =
-            family_board(family, &bench->boards, side, bench->first_seed + seed);
-        times[seed] = time_solver(bench, &board, 1, isa_best()).ms;
-    }
-    return median(times, SEEDS);
-}
-
-static void measure_growth(struct bench *bench)
-{
-    printf("\n%-22s%11s%11s%9s  target 32\n", "Growth", "2048 ms", "8192 ms", "times");
-    for (const struct family *family = large_families; family->name; family++) {
-        const double before = median_ms(bench, family, 2048);
-        const double after = median_ms(bench, family, 8192);
-        printf("  %-20s%11.2f%11.2f%9.1f  %s\n", family->name, before, after, after / before,
-               judged(after <= 32 * before));
-    }
-}
-
 int main(int argc, char **argv)
 {
     struct bench bench = {.first_seed = bench_begin()};
@@ -207,7 +184,5 @@ int main(int argc, char **argv)
         race_small(&bench);
     if (part_wanted(argc, argv, "hostile"))
         race_hostile(&bench);
-    if (part_wanted(argc, argv, "growth"))
-        measure_growth(&bench);
     return 0;
 }

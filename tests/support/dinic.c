@@ -31,6 +31,13 @@ static void add_arc(struct network *network, uint32_t from, uint32_t to)
     network->first[to] = network->arc_count++;
 }
 
+/* Past an edge that is not joined, the result is `length` or more. */
+static uint32_t next_to(uint32_t place, int step, uint32_t length, bool joined)
+{
+    const uint32_t next = place + (uint32_t)step;
+    return joined ? (next + length) % length : next;
+}
+
 static void add_cell(struct network *network, const struct board *board, uint32_t row,
                      uint32_t column)
 {
@@ -41,7 +48,11 @@ static void add_cell(struct network *network, const struct board *board, uint32_
     }
     add_arc(network, network->source, node);
     const uint32_t around[4][2] = {
-        {row - 1, column}, {row + 1, column}, {row, column - 1}, {row, column + 1}};
+        {next_to(row, -1, board->rows, board_joins_rows(board)), column},
+        {next_to(row, 1, board->rows, board_joins_rows(board)), column},
+        {row, next_to(column, -1, board->columns, board_joins_columns(board))},
+        {row, next_to(column, 1, board->columns, board_joins_columns(board))},
+    };
     for (size_t way = 0; way < 4; way++) {
         const uint32_t y = around[way][0];
         const uint32_t x = around[way][1];

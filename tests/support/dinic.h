@@ -5,7 +5,8 @@
 #include "core/base/arena.h"
 #include "core/model/board.h"
 
-/* The most dominoes that fit. The arena is scratch space, and is left as it was. */
+/* The most dominoes that fit, across joined edges too. The arena is scratch space, and is left as
+ * it was. */
 uint64_t dinic_dominoes(const struct board *board, struct arena *arena);
 
 #endif

@@ -160,7 +160,14 @@ static struct sketch strip_dilute(struct arena *arena, uint32_t side, struct ran
     return draw_dilute(arena, 2, strip_length(side), 1, random);
 }
 
+/* Between dilute1 and dilute5: paths are still long, and already many. */
+static struct sketch dilute3(struct arena *arena, uint32_t side, struct random *random)
+{
+    return draw_dilute(arena, side, side, 3, random);
+}
+
 const struct family hostile_families[] = {
+    {"dilute3", dilute3},
     {"dipole-turned", dipole_turned},
     {"rooms-turned", rooms_turned},
     {"aztec-shifted", aztec_shifted},
