@@ -8,8 +8,8 @@ PACKAGES_bench = $(foreach part,$(BENCHES),$(PACKAGES_bench-$(part)))
 bench: | packages
 	@set -e; for part in $(BENCHES); do $(MAKE) --no-print-directory bench-$$part; done
 
-bench-solver: $(BUILD)/tests/bench/solver
-	@$< $(PARTS)
+bench-solver: $(BUILD)/tests/bench/solver $(BOARDS)/fresh
+	@BOARDS=$(BOARDS) $< $(PARTS)
 
 # Drawn boards are kept until their generators change.
 BOARDS := $(abspath $(BUILD))/tests/bench/boards
@@ -28,7 +28,7 @@ bench-command: $(BUILD)/tests/bench/command $(BUILD)/dominod
 
 PEER_CPPFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags igraph))
 $(BUILD)/tests/bench/peers.o tidy/tests/bench/peers.c: ALL_CPPFLAGS += $(PEER_CPPFLAGS)
-$(BUILD)/tests/bench/solver: $(BUILD)/tests/bench/peers.o
+$(BUILD)/tests/bench/solver: $(BUILD)/tests/bench/peers.o $(BUILD)/tests/bench/trial.o
 $(BUILD)/tests/bench/solver: LDLIBS += -lbtf -ligraph
 
 $(addprefix $(BUILD)/tests/bench/,solver scaling command): %: %.o $(BUILD)/tests/bench/measure.o \

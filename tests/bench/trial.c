@@ -62,6 +62,16 @@ struct board bench_board(struct bench *bench, const char *family, uint32_t side,
     return board;
 }
 
+const struct board *bench_small_boards(struct bench *bench, size_t count)
+{
+    arena_reset(&bench->boards);
+    struct board *const boards = must_alloc(&bench->boards, count, sizeof *boards);
+    struct random random = {bench->first_seed};
+    for (size_t index = 0; index < count; index++)
+        boards[index] = small_board(&bench->boards, &random);
+    return boards;
+}
+
 struct trial run_trial(struct bench *bench, const struct board *board, enum isa isa,
                        const struct host *host)
 {

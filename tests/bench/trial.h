@@ -18,6 +18,9 @@ struct bench bench_open(void);
  * far longer than solving, so boards are kept in the folder $BOARDS for all benchmarks. */
 struct board bench_board(struct bench *bench, const char *family, uint32_t side, uint64_t nth);
 
+/* Likewise, so many boards of the family "small". */
+const struct board *bench_small_boards(struct bench *bench, size_t count);
+
 struct trial {
     double ms;
     double thread_ms; /* processor time of the calling thread */

@@ -150,18 +150,15 @@ const struct family large_families[] = {
     {"aztec", aztec},       {"maze", maze},         {NULL, NULL},
 };
 
-static const struct family *find(const struct family *family, const char *name)
-{
-    for (; family->name; family++)
-        if (strcmp(family->name, name) == 0)
-            return family;
-    return NULL;
-}
+const struct family *const family_lists[] = {large_families, hostile_families, thin_families, NULL};
 
 const struct family *family_named(const char *name)
 {
-    const struct family *const family = find(large_families, name);
-    return family ? family : find(hostile_families, name);
+    for (const struct family *const *list = family_lists; *list; list++)
+        for (const struct family *family = *list; family->name; family++)
+            if (strcmp(family->name, name) == 0)
+                return family;
+    return NULL;
 }
 
 struct board family_board(const struct family *family, struct arena *arena, uint32_t side,

@@ -11,11 +11,15 @@ struct family {
     struct sketch (*draw)(struct arena *arena, uint32_t side, struct random *random);
 };
 
-/* Both lists end with an entry without a name. */
+/* Each list ends with an entry without a name. */
 extern const struct family large_families[];
 extern const struct family hostile_families[];
+extern const struct family thin_families[];
 
-/* The family of that name in either list, or NULL. */
+/* Those three, and then NULL. */
+extern const struct family *const family_lists[];
+
+/* The family of that name in any list, or NULL. */
 const struct family *family_named(const char *name);
 
 struct board family_board(const struct family *family, struct arena *arena, uint32_t side,
@@ -27,6 +31,10 @@ struct board small_board(struct arena *arena, struct random *random);
 /* Random holes, as many of one colour as of the other. */
 struct sketch draw_dilute(struct arena *arena, uint32_t rows, uint32_t columns, uint32_t percent,
                           struct random *random);
+
+/* About so many cells in `width` rows, or columns if it is `upright`, with 1% random holes. */
+struct sketch draw_strip(struct arena *arena, uint32_t width, uint32_t cells, bool upright,
+                         struct random *random);
 
 /* A random tiling with `percent` of its dominoes removed, after one end of each has wandered
  * `steps` along an alternating path. It can be tiled if it has an even number of cells. */

@@ -99,9 +99,8 @@ static void boards_across_block_borders_agree_with_dinic(void **state)
 static void every_family_agrees_with_dinic(void **state)
 {
     struct arena *const arena = *state;
-    const struct family *const lists[] = {large_families, hostile_families};
-    for (size_t list = 0; list < 2; list++) {
-        for (const struct family *family = lists[list]; family->name; family++) {
+    for (const struct family *const *list = family_lists; *list; list++) {
+        for (const struct family *family = *list; family->name; family++) {
             arena_rewind(arena, 0);
             const struct board board = family_board(family, arena, 130, 7);
             assert_both_goals(arena, board, dinic_dominoes(&board, arena));
