@@ -4,12 +4,19 @@
 #include "tests/support/sketch.h"
 
 #include <igraph.h>
+#include <math.h>
 #include <signal.h>
 #include <suitesparse/btf.h>
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum {
+    SHORT_TURN_MS = 500,
+    QUICK_MS = 50, /* one run of less may be mostly noise */
+    REPEATS = 3,
+};
 
 /* The black cells' neighbours, as a sparse matrix in compressed columns. */
 struct graph {
@@ -24,6 +31,13 @@ struct score {
     double ms;
     uint64_t dominoes;
     bool timed; /* by a timer that kills the child; only worth its cost for a single board */
+};
+
+struct course {
+    const struct board *boards;
+    size_t count;
+    struct arena *arena;
+    struct score *score;
 };
 
 struct peer {
@@ -126,15 +140,16 @@ static void match_igraph(const struct graph *graph, struct arena *arena, struct 
 }
 
 /* Returns whether the peer finished within the score's limit. */
-static bool run_peer(const struct peer *peer, const struct board *boards, size_t count,
-                     struct arena *arena, struct score *score)
+static bool run_peer(const struct peer *peer, const struct course *course)
 {
+    struct arena *const arena = course->arena;
+    struct score *const score = course->score;
     const pid_t child = fork();
     require(child >= 0, "fork");
     if (child == 0) {
         const size_t mark = arena_mark(arena);
-        for (size_t board = 0; board < count && score->ms <= score->limit_ms; board++) {
-            const struct graph graph = build_graph(&boards[board], arena);
+        for (size_t board = 0; board < course->count && score->ms <= score->limit_ms; board++) {
+            const struct graph graph = build_graph(&course->boards[board], arena);
             peer->match(&graph, arena, score);
             arena_rewind(arena, mark);
         }
@@ -148,26 +163,38 @@ static bool run_peer(const struct peer *peer, const struct board *boards, size_t
     return score->ms <= score->limit_ms;
 }
 
+/* The peer takes the place of `best` if it is faster than that and than the limit. */
+static void challenge(struct peer_result *best, const struct peer *peer, double limit_ms,
+                      const struct course *course)
+{
+    struct score *const score = course->score;
+    *score = (struct score){.limit_ms = fmin(best->ms, limit_ms), .timed = course->count == 1};
+    if (run_peer(peer, course))
+        *best = (struct peer_result){peer->name, score->ms, score->dominoes};
+}
+
 struct peer_result race_peers(const struct board *boards, size_t count, struct arena *arena)
 {
     static const struct peer btf = {"btf", match_btf};
     static const struct peer igraph = {"igraph", match_igraph};
-    /* BTF is either quick or hopeless, so it gets a short turn first and a full one last. */
-    static const struct {
-        const struct peer *peer;
-        double limit_ms;
-    } turns[] = {{&btf, 1000}, {&igraph, PEER_LIMIT_MS}, {&btf, PEER_LIMIT_MS}};
-
     struct score *const score =
         mmap(NULL, sizeof *score, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     require(score != MAP_FAILED, "mmap");
-    struct peer_result best = {.ms = PEER_LIMIT_MS};
-    for (size_t turn = 0; turn < 3 && (turn < 2 || best.ms > turns[0].limit_ms); turn++) {
-        const double limit_ms = best.ms < turns[turn].limit_ms ? best.ms : turns[turn].limit_ms;
-        *score = (struct score){.limit_ms = limit_ms, .timed = count == 1};
-        if (run_peer(turns[turn].peer, boards, count, arena, score))
-            best = (struct peer_result){turns[turn].peer->name, score->ms, score->dominoes};
-    }
+    const struct course course = {boards, count, arena, score};
+
+    /* BTF is either quick or hopeless, so it gets a short turn first and a full one last. */
+    struct peer_result best = {.name = "neither", .ms = PEER_LIMIT_MS};
+    challenge(&best, &btf, SHORT_TURN_MS, &course);
+    challenge(&best, &igraph, PEER_LIMIT_MS, &course);
+    if (best.ms > SHORT_TURN_MS)
+        challenge(&best, &btf, PEER_LIMIT_MS, &course);
+    for (size_t repeat = 0; repeat < REPEATS && best.ms < QUICK_MS; repeat++)
+        challenge(&best, best.name == btf.name ? &btf : &igraph, QUICK_MS, &course);
     (void)munmap(score, sizeof *score);
     return best;
+}
+
+void require_agreement(struct peer_result peer, uint64_t dominoes)
+{
+    require(peer.ms >= PEER_LIMIT_MS || peer.dominoes == dominoes, "the peer disagrees");
 }

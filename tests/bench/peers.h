@@ -11,14 +11,17 @@ enum {
 };
 
 struct peer_result {
-    const char
-        *name; /* of the faster peer; NULL when neither finished, and `ms` is a lower bound */
-    double ms; /* in the matching calls alone: building the graphs is not counted */
+    const char *name;  /* of the faster peer, or "neither" if `ms` is only a lower bound */
+    double ms;         /* in the matching calls alone: building the graphs is not counted */
     uint64_t dominoes; /* on all boards together */
 };
 
 /* Times the faster of SuiteSparse's btf_maxtrans and igraph's push-relabel matcher on the boards.
- * Each runs in a child process, one at a time. The arena is the children's scratch space. */
+ * Each runs in a child process, one at a time, and a quick one gets the best of several runs.
+ * The arena is the children's scratch space. */
 struct peer_result race_peers(const struct board *boards, size_t count, struct arena *arena);
+
+/* Ends the benchmark if a peer has finished with another number of dominoes. */
+void require_agreement(struct peer_result peer, uint64_t dominoes);
 
 #endif

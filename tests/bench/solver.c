@@ -12,7 +12,6 @@ enum {
     RUNS = 7,
     SIDE = 1024,
     WIDEST_STRIP = 16,
-    SMALL_BOARDS = 100000,
 };
 
 static struct trial median_trial(struct bench *bench, const struct board *board, enum isa isa)
@@ -35,9 +34,8 @@ static void print_heading(const char *title)
 /* Prints one line of a table, and returns the lead. */
 static double print_race(const char *name, struct trial trial, struct peer_result peer)
 {
-    require(!peer.name || trial.dominoes == peer.dominoes, "the peer disagrees");
-    printf("  %-20s%9.2f%9s%10.1f%9.1f\n", name, trial.ms, peer.name ? peer.name : "over", peer.ms,
-           peer.ms / trial.ms);
+    require_agreement(peer, trial.dominoes);
+    printf("  %-20s%9.2f%9s%10.1f%9.1f\n", name, trial.ms, peer.name, peer.ms, peer.ms / trial.ms);
     return peer.ms / trial.ms;
 }
 
@@ -103,7 +101,7 @@ static struct trial time_small(struct bench *bench, const struct board *boards)
 
 static void race_small(struct bench *bench)
 {
-    const struct board *const boards = bench_small_boards(bench, SMALL_BOARDS);
+    const struct board *const boards = bench_small_boards(bench);
     print_heading("100,000 boards");
     const struct peer_result peer = race_peers(boards, SMALL_BOARDS, &bench->boards);
     const double lead = print_race("small", time_small(bench, boards), peer);

@@ -18,8 +18,12 @@ struct bench bench_open(void);
  * far longer than solving, so boards are kept in the folder $BOARDS for all benchmarks. */
 struct board bench_board(struct bench *bench, const char *family, uint32_t side, uint64_t nth);
 
-/* Likewise, so many boards of the family "small". */
-const struct board *bench_small_boards(struct bench *bench, size_t count);
+enum {
+    SMALL_BOARDS = 100000
+};
+
+/* Likewise, that many boards of the family "small". */
+const struct board *bench_small_boards(struct bench *bench);
 
 struct trial {
     double ms;
@@ -27,8 +31,8 @@ struct trial {
     uint64_t dominoes;
 };
 
-/* Solves a board with goal = maximum on a reset arena, and so pays for its pages as a job does.
- * The proof is checked after the clocks have stopped. */
+/* Solves a board with goal = maximum on an empty arena, so it pays for its pages as a new process
+ * does. The proof is checked after the clocks have stopped. */
 struct trial run_trial(struct bench *bench, const struct board *board, enum isa isa,
                        const struct host *host);
 
