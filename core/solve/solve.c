@@ -3,8 +3,23 @@
 #include "core/solve/solve.h"
 
 #include "core/solve/blocks.h"
-#include "core/solve/lone.h"
-#include "core/solve/rows.h"
+#include "core/solve/sweeps.h"
+
+/* On rows of fewer words, single words are quicker than vectors. */
+enum {
+    LEAST_VECTOR_STRIDE = 6
+};
+
+static const struct sweeps *sweeps_for(enum isa isa, size_t words)
+{
+#ifdef __x86_64__
+    if (isa != ISA_BASELINE && words >= LEAST_VECTOR_STRIDE)
+        return isa == ISA_AVX512 ? &sweeps_avx512 : &sweeps_avx2;
+#endif
+    (void)isa;
+    (void)words;
+    return &sweeps_baseline;
+}
 
 static enum status prove_lone_cell(const struct board *board, struct lone_cell lone,
                                    struct arena *arena, struct proof *proof)
@@ -20,15 +35,16 @@ static enum status prove_lone_cell(const struct board *board, struct lone_cell l
 enum status solve_board(const struct board *board, const struct solve_options *options,
                         const struct host *host, struct arena *arena, struct proof *proof)
 {
+    const struct sweeps *const sweeps = sweeps_for(options->isa, board->stride);
     struct lone_cell lone;
-    if (options->goal == GOAL_DECIDE && find_lone_cell(board, &lone))
+    if (options->goal == GOAL_DECIDE && sweeps->find_lone_cell(board, &lone))
         return prove_lone_cell(board, lone, arena, proof);
 
     uint64_t *const right = arena_alloc(arena, board->rows * board->stride, sizeof *right);
     uint64_t *const down = arena_alloc(arena, board->rows * board->stride, sizeof *down);
     if (!right || !down)
         return STATUS_NO_MEMORY;
-    if (lay_rows(board, host, right, down)) {
+    if (sweeps->lay_rows(board, host, right, down)) {
         *proof = (struct proof){.tileable = true, .tiling = {right, down}};
         return STATUS_OK;
     }

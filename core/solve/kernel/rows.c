@@ -1,0 +1,117 @@
+/* The first matching, which is laid row by row, straight on the bitmaps.
+ *
+ * Each run of open cells is paired up, and in a run of odd length a single cell takes the cell in
+ * the next row. An odd cell thus travels along and across the rows at no cost until it meets
+ * another or gets stuck, so a board with few holes comes out nearly tiled, whatever its outline.
+ * What gets stuck depends on the direction, so both are tried. */
+#include "core/solve/kernel/lanes.h"
+#include "core/solve/kernel/sweep_parts.h"
+
+#define EVEN_COLUMNS UINT64_C(0x5555555555555555)
+
+enum {
+    ROWS_PER_POLL = 64
+};
+
+/* One row of each bitmap. "Behind" and "ahead" go by the order in which rows are laid. */
+struct row {
+    const uint64_t *free;
+    const uint64_t *taken; /* by dominoes from the row behind; NULL in the first row */
+    const uint64_t *ahead; /* the free cells there; NULL in the last row */
+    uint64_t *right;
+    uint64_t *reaching; /* cells whose dominoes reach into the row ahead */
+};
+
+INLINE lanes open_cells(struct row row, size_t word, size_t stride)
+{
+    return row_load(row.free, word, stride) & ~row_load(row.taken, word, stride);
+}
+
+/* Returns whether it covered every cell. */
+INLINE bool lay_row(struct row row, size_t stride)
+{
+    lanes stuck = NO_LANES;
+    lanes open_before = NO_LANES;
+    lanes early_before = NO_LANES;
+    unsigned carry = 0;
+    lanes open = open_cells(row, 0, stride);
+    for (size_t word = 0; word < stride; word += LANE_COUNT) {
+        const lanes open_after = open_cells(row, word + LANE_COUNT, stride);
+        const lanes ahead = row_load(row.ahead, word, stride);
+
+        /* The first, third, fifth and so on of each run: adding a run's first bit clears it. */
+        const lanes even_starts = open & ~right_of(open, open_before, 1) & EVEN_COLUMNS;
+        lanes firsts = open & (lanes_add(open, even_starts, &carry) ^ EVEN_COLUMNS);
+
+        /* The single is the third last cell if that faces a free one, and else the last. Singles
+         * that are two columns apart have only last cells between them, so they drift apart. */
+        const lanes followed = left_of(open, open_after, 1);
+        const lanes early = firsts & followed & left_of(open, open_after, 2) &
+                            ~left_of(open, open_after, 3) & ahead;
+        firsts ^= right_of(early, early_before, 1) | right_of(early, early_before, 2);
+        const lanes pairs = firsts & followed & ~early;
+        const lanes singles = firsts ^ pairs;
+
+        row_store(row.right, word, stride, pairs);
+        row_store(row.reaching, word, stride, singles & ahead);
+        stuck |= singles & ~ahead;
+        open_before = open;
+        early_before = early;
+        open = open_after;
+    }
+    return !lanes_any(stuck);
+}
+
+INLINE bool is_cancelled(const struct host *host, size_t row)
+{
+    return row % ROWS_PER_POLL == ROWS_PER_POLL - 1 && host_cancelled(host);
+}
+
+/* Gives up at the first cell that gets stuck. */
+INLINE bool lay_upward(const struct board *board, size_t stride, const struct host *host,
+                       uint64_t *right, uint64_t *down)
+{
+    uint64_t *const last = down + (board->rows - 1) * stride;
+    for (size_t word = 0; word < stride; word += LANE_COUNT)
+        row_store(last, word, stride, NO_LANES);
+    for (size_t row = board->rows; row-- > 0;) {
+        const size_t start = row * stride;
+        struct row words = {.free = board->free + start, .taken = down + start};
+        words.right = right + start;
+        words.ahead = row > 0 ? words.free - stride : NULL;
+        words.reaching = row > 0 ? down + start - stride : last; /* where nothing reaches */
+        if (!lay_row(words, stride) || is_cancelled(host, row))
+            return false;
+    }
+    return true;
+}
+
+INLINE bool lay_downward(const struct board *board, size_t stride, const struct host *host,
+                         uint64_t *right, uint64_t *down)
+{
+    bool covered = true;
+    for (size_t row = 0; row < board->rows; row++) {
+        const size_t start = row * stride;
+        struct row words = {
+            .free = board->free + start,
+            .taken = row > 0 ? down + start - stride : NULL,
+            .ahead = row + 1 < board->rows ? board->free + start + stride : NULL,
+        };
+        words.right = right + start;
+        words.reaching = down + start;
+        covered &= lay_row(words, stride);
+        if (is_cancelled(host, row))
+            return false;
+    }
+    return covered;
+}
+
+bool KERNEL(lay_rows)(const struct board *board, const struct host *host, uint64_t *right,
+                      uint64_t *down)
+{
+    /* Most boards are small, and a constant takes all carries and loops out of their rows. */
+    if (LANE_COUNT == 1 && board->stride == 1)
+        return lay_upward(board, 1, host, right, down) || lay_downward(board, 1, host, right, down);
+    return lay_upward(board, board->stride, host, right, down) ||
+           lay_downward(board, board->stride, host, right, down);
+}

@@ -1,0 +1,6 @@
+#include "core/solve/kernel/sweep_parts.h"
+
+const struct sweeps KERNEL(sweeps) = {
+    .find_lone_cell = KERNEL(find_lone_cell),
+    .lay_rows = KERNEL(lay_rows),
+};

@@ -1,0 +1,27 @@
+/* The stages that sweep over the rows of bitmaps. Like the kernel for blocks they are compiled once
+ * for each instruction set, and all builds give the same result. */
+#ifndef CORE_SOLVE_SWEEPS_H
+#define CORE_SOLVE_SWEEPS_H
+
+#include "core/solve/solve.h"
+
+struct lone_cell {
+    uint32_t row;
+    uint32_t column;
+};
+
+struct sweeps {
+    /* Finds the first free cell without a free neighbour, if there is one off the joined edges.
+     * That is the smallest obstacle, and most boards with random holes have one in their first
+     * rows. */
+    bool (*find_lone_cell)(const struct board *board, struct lone_cell *cell);
+
+    /* Writes a first tiling, without a domino across a seam, and returns whether it covers every
+     * free cell. Stops early if the host cancels. */
+    bool (*lay_rows)(const struct board *board, const struct host *host, uint64_t *right,
+                     uint64_t *down);
+};
+
+extern const struct sweeps sweeps_baseline, sweeps_avx2, sweeps_avx512;
+
+#endif
