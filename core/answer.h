@@ -13,15 +13,18 @@
 /* Lives in the arena until that is rewound, and borrows the board's cells. */
 struct result;
 
-/* Solves `board` and checks the proof. A NO is a result. The failures are STATUS_NO_MEMORY,
- * STATUS_CANCELLED and, for a fault in dominod itself, STATUS_BAD_PROOF with the flaw in `fault`.
- */
+/* Finds what the goal asks for, and checks all of it. A NO is a result. The failures are
+ * STATUS_NO_MEMORY, STATUS_CANCELLED and, with the cause in `fault`:
+ *
+ *   STATUS_BAD_INPUT   an odd side wraps, or the goal is not for a board of this size or wrap
+ *   STATUS_BAD_PROOF   a fault in dominod itself */
 enum status answer_board(const struct board *board, const struct solve_options *options,
                          const struct host *host, struct arena *arena, const struct result **result,
                          struct fault *fault);
 
-/* The second half of that, for a proof from elsewhere, which the result borrows too. */
-enum status accept_proof(const struct board *board, const struct proof *proof,
+/* The second half of that, for a proof from elsewhere, which the result borrows too. `seed` picks
+ * the prime that checks a count, so whoever made the proof must not know it. */
+enum status accept_proof(const struct board *board, const struct proof *proof, uint64_t seed,
                          const struct host *host, struct arena *arena, const struct result **result,
                          struct fault *fault);
 

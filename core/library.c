@@ -2,6 +2,7 @@
 #include "core/dominod.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/answer.h"
@@ -13,10 +14,12 @@
 struct dominod_solver {
     struct arena arena;
     enum isa isa;
+    enum dominod_wrap wrap;
     bool (*cancelled)(void *context);
     void *context;
     bool stopped; /* the core counts on a cancellation to last, and a caller's function may not */
     const struct result *result; /* or NULL */
+    const char *tilings;         /* its count with a terminator, or NULL */
     struct fault fault;
 };
 
@@ -47,6 +50,11 @@ void dominod_set_cancel(struct dominod_solver *solver, bool (*cancelled)(void *c
 {
     solver->cancelled = cancelled;
     solver->context = context;
+}
+
+void dominod_set_wrap(struct dominod_solver *solver, enum dominod_wrap wrap)
+{
+    solver->wrap = wrap;
 }
 
 static bool is_stopped(void *context)
@@ -82,19 +90,30 @@ static enum status answer_mask(struct dominod_solver *solver, const uint8_t *mas
     static const enum goal goals[] = {
         [DOMINOD_DECIDE] = GOAL_DECIDE,
         [DOMINOD_MAXIMUM] = GOAL_MAXIMUM,
+        [DOMINOD_STRUCTURE] = GOAL_STRUCTURE,
+        [DOMINOD_COUNT] = GOAL_COUNT,
+    };
+    static const enum wrap wraps[] = {
+        [DOMINOD_WRAP_NONE] = WRAP_NONE,
+        [DOMINOD_WRAP_LEFT_RIGHT] = WRAP_LEFT_RIGHT,
+        [DOMINOD_WRAP_TOP_BOTTOM] = WRAP_TOP_BOTTOM,
+        [DOMINOD_WRAP_BOTH] = WRAP_BOTH,
     };
     if (rows < 1 || rows > BOARD_MAX_SIDE || columns < 1 || columns > BOARD_MAX_SIDE)
         return fault_set(&solver->fault, STATUS_BAD_INPUT, 0,
                          "the board is %zu by %zu, but a side has 1 to %d cells", rows, columns,
                          BOARD_MAX_SIDE);
-    if (!mask || (size_t)goal >= LENGTH(goals))
-        return fault_set(&solver->fault, STATUS_BAD_INPUT, 0, "%s",
-                         mask ? "there is no such goal" : "the mask is NULL");
+    if (!mask)
+        return fault_set(&solver->fault, STATUS_BAD_INPUT, 0, "the mask is NULL");
+    if ((size_t)goal >= LENGTH(goals) || (size_t)solver->wrap >= LENGTH(wraps))
+        return fault_set(&solver->fault, STATUS_BAD_INPUT, 0, "there is no such %s",
+                         (size_t)goal >= LENGTH(goals) ? "goal" : "wrap");
 
     const struct host polling = {.context = solver, .cancelled = is_stopped};
     const struct host *const host = solver->cancelled ? &polling : NULL;
     struct board board = {.rows = (uint32_t)rows, .columns = (uint32_t)columns, .read_as = ""};
     board.stride = bitmap_stride(board.columns);
+    board.wrap = wraps[solver->wrap];
     const enum status status = take_mask(&board, mask, host, &solver->arena);
     if (status != STATUS_OK)
         return status;
@@ -102,14 +121,29 @@ static enum status answer_mask(struct dominod_solver *solver, const uint8_t *mas
     return answer_board(&board, &options, host, &solver->arena, &solver->result, &solver->fault);
 }
 
+static enum status terminate_count(struct dominod_solver *solver)
+{
+    const struct count count = result_solution(solver->result)->proof.count;
+    char *const string = arena_alloc_zeroed(&solver->arena, count.length + 1, 1);
+    if (!string) {
+        solver->result = NULL;
+        return STATUS_NO_MEMORY;
+    }
+    solver->tilings = memcpy(string, count.digits, count.length);
+    return STATUS_OK;
+}
+
 enum dominod_status dominod_solve(struct dominod_solver *solver, const uint8_t *mask, size_t rows,
                                   size_t columns, enum dominod_goal goal)
 {
     arena_rewind(&solver->arena, 0);
     solver->result = NULL;
+    solver->tilings = NULL;
     solver->stopped = false;
     solver->fault.reason[0] = '\0';
-    const enum status status = answer_mask(solver, mask, rows, columns, goal);
+    enum status status = answer_mask(solver, mask, rows, columns, goal);
+    if (status == STATUS_OK && goal == DOMINOD_COUNT)
+        status = terminate_count(solver);
     switch (status) {
     case STATUS_OK:
         return DOMINOD_OK;
@@ -141,6 +175,16 @@ int64_t dominod_number(const struct dominod_solver *solver, enum dominod_number 
     static const enum field fields[] = {
         [DOMINOD_CELLS] = FIELD_CELLS,
         [DOMINOD_DOMINOES] = FIELD_DOMINOES,
+        [DOMINOD_BLACK] = FIELD_BLACK,
+        [DOMINOD_WHITE] = FIELD_WHITE,
+        [DOMINOD_OBSTACLE_CELLS] = FIELD_OBSTACLE_CELLS,
+        [DOMINOD_OBSTACLE_NEIGHBOURS] = FIELD_OBSTACLE_NEIGHBOURS,
+        [DOMINOD_OBSTACLE_ROW] = FIELD_OBSTACLE_ROW,
+        [DOMINOD_OBSTACLE_COLUMN] = FIELD_OBSTACLE_COLUMN,
+        [DOMINOD_UNIQUE] = FIELD_UNIQUE,
+        [DOMINOD_FORCED] = FIELD_FORCED,
+        [DOMINOD_LOOSE] = FIELD_LOOSE,
+        [DOMINOD_REGIONS] = FIELD_REGIONS,
     };
     if (!solver->result || (size_t)number >= LENGTH(fields))
         return -1;
@@ -153,6 +197,7 @@ bool dominod_grid(const struct dominod_solver *solver, enum dominod_grid grid, c
     static const enum field fields[] = {
         [DOMINOD_TILING] = FIELD_TILING,
         [DOMINOD_OBSTACLE] = FIELD_OBSTACLE,
+        [DOMINOD_FORCED_AND_LOOSE] = FIELD_STRUCTURE,
     };
     if (!solver->result || (size_t)grid >= LENGTH(fields))
         return false;
@@ -167,4 +212,32 @@ bool dominod_grid(const struct dominod_solver *solver, enum dominod_grid grid, c
         }
     }
     return true;
+}
+
+bool dominod_region(const struct dominod_solver *solver, size_t index,
+                    struct dominod_region *region)
+{
+    if (!solver->result || index >= result_solution(solver->result)->tally.region_count)
+        return false;
+    const struct region *const found = &result_solution(solver->result)->tally.regions[index];
+    *region = (struct dominod_region){
+        .white = found->colour == WHITE,
+        .cells = (int64_t)region_number(found, REGION_CELLS),
+        .uncovered = (int64_t)region_number(found, REGION_UNCOVERED),
+        .row = (int64_t)region_number(found, REGION_ROW),
+        .column = (int64_t)region_number(found, REGION_COLUMN),
+    };
+    return true;
+}
+
+const char *dominod_tilings(const struct dominod_solver *solver)
+{
+    return solver->tilings;
+}
+
+double dominod_log_tilings(const struct dominod_solver *solver)
+{
+    return solver->tilings && dominod_tileable(solver)
+               ? result_solution(solver->result)->tally.log_tilings
+               : NAN;
 }

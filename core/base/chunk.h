@@ -8,6 +8,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum {
     CHUNK_SIZE = 16
 };
@@ -30,22 +34,25 @@ static inline chunk chunk_load(const uint8_t *at, const uint8_t *end)
     return whole;
 }
 
-static inline bool chunk_any(chunk_matches matches)
-{
-    uint64_t halves[2];
-    memcpy(halves, &matches, sizeof halves);
-    return (halves[0] | halves[1]) != 0;
-}
-
-/* Bit i is set if byte i matches. Each byte keeps its own bit, and the product adds them up. */
+/* Bit i is set if byte i matches. */
 static inline uint32_t chunk_bits(chunk_matches matches)
 {
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_epi8((__m128i)matches);
+#else
+    /* Each byte keeps its own bit, and the product adds them up. */
     const uint64_t own_bit = UINT64_C(0x8040201008040201);
     const uint64_t sum = UINT64_C(0x0101010101010101);
     uint64_t halves[2];
     memcpy(halves, &matches, sizeof halves);
     return (uint32_t)((le64toh(halves[0]) & own_bit) * sum >> 56 |
                       (le64toh(halves[1]) & own_bit) * sum >> 56 << 8);
+#endif
+}
+
+static inline bool chunk_any(chunk_matches matches)
+{
+    return chunk_bits(matches) != 0;
 }
 
 static inline uint32_t chunk_count(chunk_matches matches)

@@ -38,6 +38,12 @@ enum wrap {
 /* By enum wrap, as settings and verdicts spell them. */
 #define WRAP_NAMES "none", "left-right", "top-bottom", "both"
 
+static inline const char *wrap_name(enum wrap wrap)
+{
+    static const char *const names[] = {WRAP_NAMES};
+    return names[wrap];
+}
+
 enum output_format {
     OUTPUT_TEXT,
     OUTPUT_JUDGE,

@@ -32,6 +32,8 @@ struct tally {
     uint64_t loose;  /* cells */
     uint64_t region_count;
     const struct region *regions; /* in the reading order of their first cells */
+
+    double log_tilings; /* natural; 0 without a count, and for a NO */
 };
 
 static inline uint64_t tally_cells(const struct tally *tally)

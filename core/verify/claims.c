@@ -31,13 +31,17 @@ bool number_in(struct bytes text, uint64_t *number)
 enum status claims_add(struct claims *claims, struct bytes name, uint64_t line, enum field *field,
                        struct fault *fault)
 {
-    for (*field = 0; *field < FIELD_COUNT; ++*field) {
+    /* Keys mostly come in the order of the table. */
+    for (unsigned ahead = 1; ahead <= FIELD_COUNT; ahead++) {
+        *field = (claims->latest + ahead) % FIELD_COUNT;
         if (!is_word(name, field_forms[*field].name))
             continue;
         if (claims->of[*field].line > 0)
-            return fault_set(fault, STATUS_BAD_PROOF, line, "the verdict has \"%s\" twice",
+            return fault_set(fault, STATUS_BAD_PROOF, line,
+                             "a duplicate key: the verdict has \"%s\" twice",
                              field_forms[*field].name);
         claims->of[*field].line = line;
+        claims->latest = *field;
         return STATUS_OK;
     }
     char shown[64];
@@ -45,19 +49,8 @@ enum status claims_add(struct claims *claims, struct bytes name, uint64_t line, 
                      quote(shown, sizeof shown, name));
 }
 
-void cursor_advance(struct verdict_cursor *cursor, size_t size)
+enum status claim_begin_grid(struct claim *claim, const struct board *board, struct arena *arena)
 {
-    struct bytes passed = {cursor->rest.data, size};
-    for (struct bytes line; take_line(&passed, &line);)
-        cursor->line += line.data + line.size < passed.data;
-    cursor->rest = (struct bytes){passed.data, cursor->rest.size - size};
-}
-
-void cursor_skip_spaces(struct verdict_cursor *cursor)
-{
-    const struct bytes rest = cursor->rest;
-    size_t size = 0;
-    while (size < rest.size && (is_padding(rest.data[size]) || is_line_break(rest.data[size])))
-        size++;
-    cursor_advance(cursor, size);
+    claim->rows = arena_alloc(arena, board->rows, sizeof *claim->rows);
+    return claim->rows ? STATUS_OK : STATUS_NO_MEMORY;
 }

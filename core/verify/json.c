@@ -1,134 +1,272 @@
 /* JSON verdicts: objects one after another, each on a line or spread over many as jq prints them.
- */
+ *
+ * A verdict is one flat object, nearly all of it rows of plain symbols, and may be gigabytes long.
+ * So it is walked in place, by the table of fields, and no tree is built. Jansson reads the rare
+ * value that is not plain: a string with escapes or letters outside ASCII, or a real number. */
 #include "core/verify/claims.h"
 
+#include <errno.h>
 #include <jansson.h>
-#include <string.h>
 
+#include "core/base/chunk.h"
 #include "core/base/quote.h"
 
 enum {
-    /* Generous room for the indentation of a row, and for all that is not a grid. */
-    BYTES_AROUND_ROW = 32,
-    BYTES_OF_FIELDS = 1 << 16,
-    BYTES_OF_ESCAPE = 6, /* some encoders write < and > as \u003c and \u003e */
+    /* Jansson allocates outside the arena, so it sees no more than a row or a count can need. Some
+     * encoders write < and > as \u003c and \u003e. */
+    LONGEST_VALUE = 6 * BOARD_MAX_SIDE + 2
 };
 
-static struct bytes json_bytes(const json_t *string)
-{
-    return (struct bytes){(const uint8_t *)json_string_value(string), json_string_length(string)};
-}
+/* A failure is sticky: it empties the cursor, so every later step finds nothing and does nothing.
+ */
+struct walk {
+    struct verdict_cursor *cursor;
+    struct arena *arena;
+    struct fault *fault;
+    enum status status;
+    const char *key; /* whose value is being read */
+};
 
-static bool is_array_of_strings(const json_t *value)
+static void stop(struct walk *walk, enum status status)
 {
-    for (size_t index = 0; index < json_array_size(value); index++) {
-        if (!json_is_string(json_array_get(value, index)))
-            return false;
+    if (walk->status == STATUS_OK && status != STATUS_OK) {
+        walk->status = status;
+        walk->cursor->rest.size = 0;
     }
-    return json_is_array(value);
 }
 
-static enum status read_grid(const json_t *array, const struct board *board, struct arena *arena,
-                             struct claim *claim)
+static void refuse_syntax(struct walk *walk, const char *problem)
 {
-    claim->number = json_array_size(array);
-    if (claim->number != board->rows)
-        return STATUS_OK;
-    struct grid_row *rows = arena_alloc(arena, board->rows, sizeof *rows);
-    if (!rows)
-        return STATUS_NO_MEMORY;
-    for (size_t row = 0; row < board->rows; row++)
-        rows[row] = (struct grid_row){json_bytes(json_array_get(array, row)), claim->line};
-    claim->rows = rows;
-    return STATUS_OK;
+    if (walk->status == STATUS_OK)
+        stop(walk, fault_set(walk->fault, STATUS_BAD_PROOF, walk->cursor->line,
+                             "this is not valid JSON: %s", problem));
 }
 
-static enum status read_value(const json_t *value, enum field field, const struct board *board,
-                              struct arena *arena, struct claim *claim, struct fault *fault)
+static void refuse_value(struct walk *walk, const char *expected)
 {
-    static const char *const expected[] = {
-        [TYPE_TEXT] = "a string",
-        [TYPE_NUMBER] = "a whole number",
-        [TYPE_GRID] = "an array of strings",
-    };
-    enum field_type type = field_forms[field].type;
-    if (type == TYPE_TEXT && json_is_string(value)) {
-        claim->text = json_bytes(value);
-        return STATUS_OK;
-    }
-    if (type == TYPE_NUMBER && json_is_integer(value) && json_integer_value(value) >= 0) {
-        claim->number = (uint64_t)json_integer_value(value);
-        return STATUS_OK;
-    }
-    if (type == TYPE_GRID && is_array_of_strings(value))
-        return read_grid(value, board, arena, claim);
-    return fault_set(fault, STATUS_BAD_PROOF, claim->line, "\"%s\" must be %s",
-                     field_forms[field].name, expected[type]);
+    if (walk->status == STATUS_OK)
+        stop(walk, fault_set(walk->fault, STATUS_BAD_PROOF, walk->cursor->line, "\"%s\" must be %s",
+                             walk->key, expected));
 }
 
-/* Jansson allocates outside the arena, so it sees no more bytes than a proof for `board` can need.
- * It also counts them in 32 bits. */
-static size_t longest_object(const struct board *board)
+static bool take(struct walk *walk, const char *token)
 {
-    uint64_t row = (uint64_t)board->columns * BYTES_OF_ESCAPE + BYTES_AROUND_ROW;
-    uint64_t size = 2 * row * board->rows + BYTES_OF_FIELDS;
-    return size < UINT32_MAX ? (size_t)size : UINT32_MAX;
+    const bool found = starts_with(walk->cursor->rest, token);
+    if (found)
+        cursor_pass(walk->cursor, strlen(token));
+    return found;
 }
 
-static enum status load_object(struct verdict_cursor *cursor, const struct board *board,
-                               struct claims *claims, struct fault *fault)
+/* After an item of an array or object: whether another follows. */
+static bool take_comma(struct walk *walk, const char *closing)
 {
-    size_t longest = longest_object(board);
-    size_t size = cursor->rest.size < longest ? cursor->rest.size : longest;
+    if (take(walk, ","))
+        return true;
+    if (!take(walk, closing))
+        refuse_syntax(walk,
+                      *closing == ']' ? "expected \",\" or \"]\"" : "expected \",\" or \"}\"");
+    return false;
+}
+
+/* The string or number at the cursor, or NULL. */
+static json_t *take_unusual(struct walk *walk)
+{
+    const struct bytes rest = walk->cursor->rest;
     json_error_t error;
-    claims->object = json_loadb((const char *)cursor->rest.data, size,
-                                JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &error);
-    if (json_is_object(claims->object)) {
-        cursor_advance(cursor, (uint32_t)error.position);
-        return STATUS_OK;
-    }
-    if (claims->object)
-        return fault_set(
-            fault, STATUS_BAD_PROOF, cursor->line,
-            "expected an object for each board, but found an array; jq '.[]' splits it");
-    if (error.line < 1)
-        return STATUS_NO_MEMORY; /* the one failure for which Jansson gives no place */
-    if (size < cursor->rest.size && (uint32_t)error.position >= size)
-        return fault_set(fault, STATUS_BAD_PROOF, cursor->line,
-                         "the object is too long to be a verdict on this board");
+    errno = 0;
+    json_t *const value = json_loadb((const char *)rest.data, MIN(rest.size, LONGEST_VALUE),
+                                     JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &error);
     char shown[2 * JSON_ERROR_TEXT_LENGTH];
-    return fault_set(fault, STATUS_BAD_PROOF, cursor->line + (uint64_t)error.line - 1,
-                     "this is not valid JSON: %s", quote_string(shown, sizeof shown, error.text));
+    if (value)
+        cursor_pass(walk->cursor, (size_t)error.position);
+    else if (errno == ENOMEM) /* which Jansson reports as bad syntax */
+        stop(walk, STATUS_NO_MEMORY);
+    else
+        refuse_syntax(walk, quote_string(shown, sizeof shown, error.text));
+    return value;
+}
+
+static struct bytes take_unusual_string(struct walk *walk)
+{
+    json_t *const value = take_unusual(walk);
+    const size_t size = json_string_length(value);
+    uint8_t *const copy = value ? arena_alloc(walk->arena, size, 1) : NULL;
+    if (copy)
+        memcpy(copy, json_string_value(value), size);
+    else
+        stop(walk, STATUS_NO_MEMORY);
+    json_decref(value);
+    return copy ? (struct bytes){copy, size} : string_bytes("");
+}
+
+static struct bytes take_string(struct walk *walk, const char *expected)
+{
+    const struct bytes rest = walk->cursor->rest;
+    if (!starts_with(rest, "\"")) {
+        refuse_value(walk, expected);
+        return string_bytes("");
+    }
+    /* Past the end a chunk reads as zeros, which end the loop. */
+    for (size_t size = 1;; size += CHUNK_SIZE) {
+        const chunk bytes = chunk_load(rest.data + size, rest.data + rest.size);
+        const chunk_matches stops = (bytes == '"') | (bytes == '\\') | ((chunk_matches)bytes < ' ');
+        if (!chunk_any(stops))
+            continue;
+        size += (size_t)__builtin_ctz(chunk_bits(stops));
+        if (size == rest.size || rest.data[size] != '"')
+            return take_unusual_string(walk);
+        cursor_pass(walk->cursor, size + 1);
+        return (struct bytes){rest.data + 1, size - 1};
+    }
+}
+
+static struct bytes take_key(struct walk *walk)
+{
+    if (!starts_with(walk->cursor->rest, "\""))
+        refuse_syntax(walk, "expected a key in double quotes");
+    const struct bytes key = take_string(walk, "a string");
+    if (!take(walk, ":"))
+        refuse_syntax(walk, "expected \":\" after a key");
+    return key;
+}
+
+static uint64_t take_whole_number(struct walk *walk)
+{
+    const struct bytes rest = walk->cursor->rest;
+    size_t size = 0;
+    while (size < rest.size && (is_digit(rest.data[size]) || rest.data[size] == '.'))
+        size++;
+    uint64_t number = 0;
+    if (number_in((struct bytes){rest.data, size}, &number))
+        cursor_pass(walk->cursor, size);
+    else
+        refuse_value(walk, "a whole number");
+    return number;
+}
+
+static double take_real(struct walk *walk)
+{
+    if (walk->cursor->rest.size == 0 || !is_digit(walk->cursor->rest.data[0])) {
+        refuse_value(walk, "a number that is not negative");
+        return 0;
+    }
+    json_t *const value = take_unusual(walk);
+    const double real = json_number_value(value);
+    json_decref(value);
+    return real;
+}
+
+static void take_grid(struct walk *walk, const struct board *board, struct claim *claim)
+{
+    static const char expected[] = "an array of strings";
+    stop(walk, claim_begin_grid(claim, board, walk->arena));
+    if (!take(walk, "["))
+        refuse_value(walk, expected);
+    for (bool more = walk->status == STATUS_OK && !take(walk, "]"); more;
+         more = take_comma(walk, "]")) {
+        const uint64_t line = walk->cursor->line;
+        claim_add_row(claim, board, (struct grid_row){take_string(walk, expected), line});
+    }
+}
+
+static struct region_claim take_region(struct walk *walk)
+{
+    static const char expected[] = "an array of {colour, cells, uncovered, row, column}";
+    struct region_claim region = {.line = walk->cursor->line};
+    unsigned seen = 0;
+    for (bool more = take(walk, "{"); more; more = take_comma(walk, "}")) {
+        const struct bytes key = take_key(walk);
+        enum region_field field = 0;
+        while (field < REGION_FIELDS && !is_word(key, region_field_names[field]))
+            field++;
+        if (seen >> field & 1 || (field == REGION_FIELDS && !is_word(key, "colour")))
+            refuse_value(walk, expected);
+        seen |= 1U << field;
+        if (field < REGION_FIELDS)
+            region.numbers[field] = take_whole_number(walk);
+        else
+            region.colour = take_string(walk, expected);
+    }
+    if (seen != (2U << REGION_FIELDS) - 1)
+        refuse_value(walk, expected);
+    return region;
+}
+
+/* Goes through the array twice: first to count, as nothing in an arena can grow. */
+static void take_regions(struct walk *walk, struct claim *claim)
+{
+    if (!take(walk, "["))
+        refuse_value(walk, "an array of objects");
+    const struct verdict_cursor first = *walk->cursor;
+    for (bool more = !take(walk, "]"); more; more = take_comma(walk, "]")) {
+        take_region(walk);
+        claim->number++;
+    }
+    struct region_claim *const regions = arena_alloc(walk->arena, claim->number, sizeof *regions);
+    if (!regions)
+        stop(walk, STATUS_NO_MEMORY);
+    if (walk->status != STATUS_OK || !regions || claim->number == 0)
+        return;
+    *walk->cursor = first;
+    for (struct region_claim *region = regions; region < regions + claim->number; region++) {
+        *region = take_region(walk);
+        take_comma(walk, "]");
+    }
+    claim->regions = regions;
+}
+
+static void take_member(struct walk *walk, const struct board *board, struct claims *claims)
+{
+    const uint64_t line = walk->cursor->line;
+    const struct bytes key = take_key(walk);
+    enum field field = FIELD_VERDICT;
+    if (walk->status == STATUS_OK)
+        stop(walk, claims_add(claims, key, line, &field, walk->fault));
+    if (walk->status != STATUS_OK)
+        return;
+    struct claim *const claim = &claims->of[field];
+    walk->key = field_forms[field].name;
+    switch (field_forms[field].type) {
+    case TYPE_TEXT:
+        claim->text = take_string(walk, "a string");
+        break;
+    case TYPE_NUMBER:
+        claim->number = take_whole_number(walk);
+        break;
+    case TYPE_REAL:
+        claim->real = take_real(walk);
+        break;
+    case TYPE_BOOLEAN:
+        claim->number = take(walk, "true");
+        if (!claim->number && !take(walk, "false"))
+            refuse_value(walk, "true or false");
+        break;
+    case TYPE_REGIONS:
+        take_regions(walk, claim);
+        break;
+    case TYPE_GRID:
+        take_grid(walk, board, claim);
+        break;
+    }
 }
 
 enum status claims_read_json(struct verdict_cursor *cursor, const struct board *board,
                              struct arena *arena, struct claims *claims, struct fault *fault)
 {
     claims->line = cursor->line;
-    enum status status = load_object(cursor, board, claims, fault);
-    if (status != STATUS_OK)
-        return status;
+    if (starts_with(cursor->rest, "["))
+        return fault_set(
+            fault, STATUS_BAD_PROOF, cursor->line,
+            "expected an object for each board, but found an array; jq '.[]' splits it");
 
-    for (void *member = json_object_iter(claims->object); member;
-         member = json_object_iter_next(claims->object, member)) {
-        const char *name = json_object_iter_key(member);
-        enum field field;
-        status = claims_add(claims, string_bytes(name), claims->line, &field, fault);
-        if (status == STATUS_OK)
-            status = read_value(json_object_iter_value(member), field, board, arena,
-                                &claims->of[field], fault);
-        if (status != STATUS_OK)
-            return status;
-    }
+    struct walk walk = {.cursor = cursor, .arena = arena, .fault = fault};
+    if (!take(&walk, "{"))
+        refuse_syntax(&walk, "expected \"{\"");
+    for (bool more = !take(&walk, "}"); more; more = take_comma(&walk, "}"))
+        take_member(&walk, board, claims);
     claims->answer = answer_named(claims->of[FIELD_VERDICT].text);
-    if (claims->answer == ANSWER_NONE)
+    if (walk.status == STATUS_OK && claims->answer == ANSWER_NONE)
         return fault_set(fault, STATUS_BAD_PROOF, claims->line,
                          "the object needs a \"verdict\" of YES or NO");
-    return STATUS_OK;
-}
-
-void claims_release(struct claims *claims)
-{
-    json_decref(claims->object);
-    claims->object = NULL;
+    return walk.status;
 }

@@ -1,5 +1,6 @@
-/* A reason is prose, and its wording may change between releases. So it is not compared as a
- * whole: each number in it is known by the word beside it, as in "row 3" or "2 cells". */
+/* A text verdict has the obstacle's numbers only in its reason, whose wording may change between
+ * releases. So the field of each number in it is known by the word beside it, as in "row 3" or "2
+ * cells". */
 #include "core/verify/claims.h"
 
 #include <inttypes.h>
@@ -10,7 +11,7 @@ struct fact {
     const char *word_before;
     const char *word_after;
     const char *meaning;
-    uint64_t value;
+    enum field field;
 };
 
 /* The next run of letters or of digits, which is empty at the end. */
@@ -34,32 +35,34 @@ static bool is_noun(struct bytes word, const char *singular)
 }
 
 static enum status verify_number(struct bytes before, struct bytes digits, struct bytes after,
-                                 uint64_t line, const struct tally *tally, struct fault *fault)
+                                 uint64_t line, const struct solution *solution,
+                                 struct fault *fault)
 {
-    const struct fact facts[] = {
-        {"row", NULL, "the obstacle's first row", (uint64_t)tally->obstacle_row + 1},
-        {"column", NULL, "the column of its first cell", (uint64_t)tally->obstacle_column + 1},
-        {NULL, "cell", "the obstacle's count of cells", tally->obstacle_cells},
-        {NULL, "neighbour", "the obstacle's count of neighbours", tally->obstacle_neighbours},
-        {NULL, "black", "the count of black cells", tally->cells[BLACK]},
-        {NULL, "white", "the count of white cells", tally->cells[WHITE]},
+    static const struct fact facts[] = {
+        {"row", NULL, "the obstacle's first row", FIELD_OBSTACLE_ROW},
+        {"column", NULL, "the column of its first cell", FIELD_OBSTACLE_COLUMN},
+        {NULL, "cell", "the obstacle's count of cells", FIELD_OBSTACLE_CELLS},
+        {NULL, "neighbour", "the obstacle's count of neighbours", FIELD_OBSTACLE_NEIGHBOURS},
+        {NULL, "black", "the count of black cells", FIELD_BLACK},
+        {NULL, "white", "the count of white cells", FIELD_WHITE},
     };
     char shown[32];
     for (const struct fact *fact = facts; fact < facts + sizeof facts / sizeof *facts; fact++) {
         if (!is_noun(before, fact->word_before) && !is_noun(after, fact->word_after))
             continue;
+        const uint64_t truth = field_of(solution, fact->field).number;
         uint64_t number;
-        if (number_in(digits, &number) && number == fact->value)
+        if (number_in(digits, &number) && number == truth)
             return STATUS_OK;
         return fault_set(fault, STATUS_BAD_PROOF, line, "the reason says %s, but %s is %" PRIu64,
-                         quote(shown, sizeof shown, digits), fact->meaning, fact->value);
+                         quote(shown, sizeof shown, digits), fact->meaning, truth);
     }
     return fault_set(fault, STATUS_BAD_PROOF, line,
                      "the reason has a number, %s, that the proof does not account for",
                      quote(shown, sizeof shown, digits));
 }
 
-enum status reason_verify(const struct claim *reason, const struct tally *tally,
+enum status reason_verify(const struct claim *reason, const struct solution *solution,
                           struct fault *fault)
 {
     struct bytes rest = reason->text;
@@ -69,7 +72,7 @@ enum status reason_verify(const struct claim *reason, const struct tally *tally,
     while (status == STATUS_OK && word.size > 0) {
         struct bytes after = take_word(&rest);
         if (is_digit(word.data[0]))
-            status = verify_number(before, word, after, reason->line, tally, fault);
+            status = verify_number(before, word, after, reason->line, solution, fault);
         before = word;
         word = after;
     }

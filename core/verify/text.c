@@ -2,7 +2,7 @@
  * kind of line end mean nothing: a verdict survives mail, editors and a trip through Windows. */
 #include "core/verify/claims.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #include "core/base/quote.h"
 
@@ -23,29 +23,18 @@ static struct line peek_line(const struct verdict_cursor *cursor)
     return (struct line){text, cursor->line, memchr(text.data, ':', text.size)};
 }
 
-static void pass_line(struct verdict_cursor *cursor, const struct line *line)
-{
-    cursor->rest.data += line->text.size;
-    cursor->rest.size -= line->text.size;
-    cursor_skip_spaces(cursor);
-}
-
 static enum status read_grid(struct verdict_cursor *cursor, const struct board *board,
                              struct arena *arena, struct claim *claim)
 {
-    struct grid_row *rows = arena_alloc(arena, board->rows, sizeof *rows);
-    if (!rows)
+    if (claim_begin_grid(claim, board, arena) != STATUS_OK)
         return STATUS_NO_MEMORY;
     while (cursor->rest.size > 0) {
         struct line line = peek_line(cursor);
         if (line.colon || answer_named(line.text) != ANSWER_NONE)
             break;
-        if (claim->number < board->rows)
-            rows[claim->number] = (struct grid_row){line.text, line.number};
-        claim->number++;
-        pass_line(cursor, &line);
+        claim_add_row(claim, board, (struct grid_row){line.text, line.number});
+        cursor_pass(cursor, line.text.size);
     }
-    claim->rows = claim->number == board->rows ? rows : NULL;
     return STATUS_OK;
 }
 
@@ -54,6 +43,14 @@ static enum status refuse(const struct line *line, const char *expected, struct 
     char shown[64];
     return fault_set(fault, STATUS_BAD_PROOF, line->number, "expected %s, but found \"%s\"",
                      expected, quote(shown, sizeof shown, line->text));
+}
+
+static bool real_in(struct bytes text, double *real)
+{
+    char copy[32] = "";
+    char *end;
+    *real = strtod(memcpy(copy, text.data, MIN(text.size, sizeof copy - 1)), &end);
+    return is_digit((uint8_t)copy[0]) && end == copy + text.size;
 }
 
 static enum status read_field(struct verdict_cursor *cursor, const struct line *line,
@@ -69,15 +66,28 @@ static enum status read_field(struct verdict_cursor *cursor, const struct line *
         return status;
 
     struct claim *claim = &claims->of[field];
-    claim->text = trim(span(line->colon + 1, line->text.data + line->text.size));
-    pass_line(cursor, line);
-    if (field_forms[field].type == TYPE_NUMBER && !number_in(claim->text, &claim->number))
-        return refuse(line, "a whole number after the colon", fault);
-    if (field_forms[field].type != TYPE_GRID)
+    const struct bytes value = trim(span(line->colon + 1, line->text.data + line->text.size));
+    cursor_pass(cursor, line->text.size);
+    switch (field_forms[field].type) {
+    case TYPE_TEXT:
+        claim->text = value;
         return STATUS_OK;
-    if (claim->text.size > 0)
-        return refuse(line, "the grid to start on the next line", fault);
-    return read_grid(cursor, board, arena, claim);
+    case TYPE_REAL:
+        return real_in(value, &claim->real) ? STATUS_OK
+                                            : refuse(line, "a number after the colon", fault);
+    case TYPE_BOOLEAN:
+        claim->number = is_word(value, "yes");
+        return claim->number || is_word(value, "no")
+                   ? STATUS_OK
+                   : refuse(line, "yes or no after the colon", fault);
+    case TYPE_GRID:
+        return value.size == 0 ? read_grid(cursor, board, arena, claim)
+                               : refuse(line, "the grid to start on the next line", fault);
+    default:
+        return number_in(value, &claim->number)
+                   ? STATUS_OK
+                   : refuse(line, "a whole number after the colon", fault);
+    }
 }
 
 enum status claims_read_text(struct verdict_cursor *cursor, const struct board *board,
@@ -92,7 +102,7 @@ enum status claims_read_text(struct verdict_cursor *cursor, const struct board *
                          "a bare count has no proof; solve with output = text or json");
     if (claims->answer == ANSWER_NONE)
         return refuse(&line, "a verdict, which starts with YES or NO", fault);
-    pass_line(cursor, &line);
+    cursor_pass(cursor, line.text.size);
 
     enum status status = STATUS_OK;
     while (status == STATUS_OK && cursor->rest.size > 0) {

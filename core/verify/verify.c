@@ -1,24 +1,14 @@
-/* A verdict is accepted in three steps. Its ">", "v" and "*" are taken as a proof, which goes to
- * the checker. Its grids must then be what that proof looks like on the board, which settles every
- * other symbol. Last, its numbers must be the checker's. */
+/* A verdict is accepted in three steps. Its arrows, stars and count are taken as a proof, which
+ * goes to the checker. Its grids must then be what that proof looks like on the board, which
+ * settles every other symbol. Last, its numbers must be the checker's. */
 #include "core/verify/verify.h"
 
-#include <endian.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "core/base/quote.h"
-#include "core/verify/claims.h"
-#include "core/write/grid.h"
-
-/* One verdict under examination. */
-struct trial {
-    const struct claims *claims;
-    const struct board *board;
-    const struct host *host;
-    struct arena *arena;
-    struct fault *fault;
-};
+#include "core/verify/grids.h"
 
 static enum status verify_number(const struct trial *trial, enum field field, uint64_t truth)
 {
@@ -56,126 +46,77 @@ static enum status verify_keys(const struct trial *trial)
     return STATUS_OK;
 }
 
-static enum status verify_grid_size(const struct trial *trial, enum field field)
+static enum status verify_wrap(const struct trial *trial)
 {
-    const struct claim *grid = &trial->claims->of[field];
-    const struct board *board = trial->board;
-    if (!grid->rows)
-        return fault_set(trial->fault, STATUS_BAD_PROOF, grid->line,
-                         "the count of rows is %" PRIu64 " in the %s, but %" PRIu32 " on the board",
-                         grid->number, field_forms[field].name, board->rows);
-    for (size_t row = 0; row < board->rows; row++) {
-        if (grid->rows[row].symbols.size != board->columns)
-            return fault_set(trial->fault, STATUS_BAD_PROOF, grid->rows[row].line,
-                             "row %zu of the %s has a width of %zu, but the board has %" PRIu32,
-                             row + 1, field_forms[field].name, grid->rows[row].symbols.size,
-                             board->columns);
-    }
-    return STATUS_OK;
+    const struct claim *claim = &trial->claims->of[FIELD_WRAP];
+    const char *const wrap = wrap_name(trial->board->wrap);
+    if (!claim->line || is_word(claim->text, wrap))
+        return STATUS_OK;
+    char shown[32];
+    return fault_set(trial->fault, STATUS_BAD_PROOF, claim->line,
+                     "the verdict is for wrap = %s, but the board is read with wrap = %s",
+                     quote(shown, sizeof shown, claim->text), wrap);
 }
 
-/* A bit for each of eight bytes that is `symbol`. */
-static uint64_t matches_in_eight(const uint8_t *bytes, enum symbol symbol)
+static enum status verify_regions(const struct trial *trial, const struct tally *tally)
 {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    word = le64toh(word) ^ ones * symbol;
-    uint64_t zero_bytes = ~(((word & ones * 0x7f) + ones * 0x7f) | word) >> 7 & ones;
-    return zero_bytes * UINT64_C(0x0102040810204080) >> 56;
-}
-
-/* The cells of a grid, which has the board's size, that show `symbol`. */
-static enum status find_symbol(const struct trial *trial, const struct claim *grid,
-                               enum symbol symbol, const uint64_t **cells)
-{
-    const struct board *board = trial->board;
-    uint64_t *bitmap =
-        arena_alloc_zeroed(trial->arena, board->rows * board->stride, sizeof *bitmap);
-    if (!bitmap)
-        return STATUS_NO_MEMORY;
-    for (size_t row = 0; row < board->rows; row++) {
-        if (host_cancelled(trial->host))
-            return STATUS_CANCELLED;
-        const uint8_t *symbols = grid->rows[row].symbols.data;
-        uint64_t *words = bitmap + row * board->stride;
-        size_t column = 0;
-        for (; column + 8 <= board->columns; column += 8)
-            words[column / 64] |= matches_in_eight(symbols + column, symbol) << column % 64;
-        for (; column < board->columns; column++)
-            words[column / 64] |= (uint64_t)(symbols[column] == symbol) << column % 64;
-    }
-    *cells = bitmap;
-    return STATUS_OK;
-}
-
-static enum status take_proof(const struct trial *trial, struct proof *proof)
-{
-    const struct claim *tiling = &trial->claims->of[FIELD_TILING];
-    const struct claim *obstacle = &trial->claims->of[FIELD_OBSTACLE];
-    *proof = (struct proof){.tileable = trial->claims->answer == ANSWER_YES};
-    enum status status = STATUS_OK;
-    if (tiling->line) {
-        status = verify_grid_size(trial, FIELD_TILING);
-        if (status == STATUS_OK)
-            status = find_symbol(trial, tiling, SYMBOL_RIGHT, &proof->tiling.right);
-        if (status == STATUS_OK)
-            status = find_symbol(trial, tiling, SYMBOL_DOWN, &proof->tiling.down);
-    }
-    if (status == STATUS_OK && obstacle->line) {
-        proof->obstacle.rows = trial->board->rows;
-        status = verify_grid_size(trial, FIELD_OBSTACLE);
-        if (status == STATUS_OK)
-            status = find_symbol(trial, obstacle, SYMBOL_OBSTACLE, &proof->obstacle.cells);
+    const struct region_claim *const claimed = trial->claims->of[FIELD_REGIONS].regions;
+    const enum status status = verify_number(trial, FIELD_REGIONS, tally->region_count);
+    for (size_t index = 0; status == STATUS_OK && claimed && index < tally->region_count; index++) {
+        const struct region *const region = &tally->regions[index];
+        if (!is_word(claimed[index].colour, colour_names[region->colour]))
+            return fault_set(trial->fault, STATUS_BAD_PROOF, claimed[index].line,
+                             "the colour of region %zu is %s in fact", index + 1,
+                             colour_names[region->colour]);
+        for (enum region_field field = 0; field < REGION_FIELDS; field++)
+            if (claimed[index].numbers[field] != region_number(region, field))
+                return fault_set(trial->fault, STATUS_BAD_PROOF, claimed[index].line,
+                                 "\"%s\" of region %zu is %" PRIu64 " in fact",
+                                 region_field_names[field], index + 1,
+                                 region_number(region, field));
     }
     return status;
 }
 
-static enum status verify_row(const struct trial *trial, const struct grid *grid, size_t row)
-{
-    enum field field = grid->field;
-    const struct grid_row *claimed = &trial->claims->of[field].rows[row];
-    for (size_t word = 0; word < trial->board->stride; word++) {
-        const uint8_t *symbols = claimed->symbols.data + word * 64;
-        char truth[64];
-        if (memcmp(symbols, truth, grid_spell(grid, row, word, truth)) == 0)
-            continue;
-        size_t at = 0;
-        while (symbols[at] == (uint8_t)truth[at])
-            at++;
-        char shown[8];
-        return fault_set(trial->fault, STATUS_BAD_PROOF, claimed->line,
-                         "the %s has \"%s\" at row %zu, column %zu, where \"%c\" belongs",
-                         field_forms[field].name,
-                         quote(shown, sizeof shown, (struct bytes){symbols + at, 1}), row + 1,
-                         word * 64 + at + 1, truth[at]);
-    }
-    return STATUS_OK;
-}
-
-/* Holds one field, if the block has it, against the accepted proof. */
+/* Holds one claimed field against the accepted proof. */
 static enum status verify_field(const struct trial *trial, const struct solution *solution,
                                 enum field field)
 {
     const struct claim *claim = &trial->claims->of[field];
+    const char *const name = field_forms[field].name;
     const struct field_value truth = field_of(solution, field);
-    if (!claim->line || !truth.present)
-        return STATUS_OK;
-    if (field == FIELD_REASON)
-        return reason_verify(claim, &solution->tally, trial->fault);
-    if (field_forms[field].type == TYPE_NUMBER)
-        return verify_number(trial, field, truth.number);
-    const struct grid grid = {field, trial->board, &solution->proof};
-    const size_t rows = field_forms[field].type == TYPE_GRID ? trial->board->rows : 0;
-    enum status status = STATUS_OK;
-    for (size_t row = 0; row < rows && status == STATUS_OK; row++)
-        status = host_cancelled(trial->host) ? STATUS_CANCELLED : verify_row(trial, &grid, row);
-    return status;
+    if (!truth.present && field_forms[field].type != TYPE_TEXT && field != FIELD_BOARD)
+        return fault_set(trial->fault, STATUS_BAD_PROOF, claim->line,
+                         "nothing in this verdict proves its \"%s\"", name);
+    switch (field_forms[field].type) {
+    case TYPE_TEXT:
+        return field == FIELD_REASON ? reason_verify(claim, solution, trial->fault) : STATUS_OK;
+    case TYPE_NUMBER:
+        return truth.present ? verify_number(trial, field, truth.number) : STATUS_OK;
+    case TYPE_REAL: /* rounding to 12 digits is off by at most 5e-12 of the number */
+        return fabs(claim->real - solution->tally.log_tilings) <=
+                       6e-12 * solution->tally.log_tilings
+                   ? STATUS_OK
+                   : fault_set(trial->fault, STATUS_BAD_PROOF, claim->line,
+                               "\"%s\" is %.12g in fact", name, solution->tally.log_tilings);
+    case TYPE_BOOLEAN:
+        return claim->number == truth.number
+                   ? STATUS_OK
+                   : fault_set(trial->fault, STATUS_BAD_PROOF, claim->line,
+                               "the tiling is %s%s in fact", truth.number ? "" : "not ", name);
+    case TYPE_REGIONS:
+        return verify_regions(trial, &solution->tally);
+    default:
+        return grid_verify(trial, &solution->proof, field);
+    }
 }
 
-static enum status verify_claims(const struct trial *trial, uint64_t number)
+static enum status verify_claims(const struct trial *trial, uint64_t number, uint64_t seed)
 {
-    struct proof proof;
+    const struct claim *const of = trial->claims->of;
+    const struct bytes tilings = of[FIELD_TILINGS].text;
+    struct proof proof = {.tileable = trial->claims->answer == ANSWER_YES,
+                          .count = {(const char *)tilings.data, tilings.size}};
     enum status status = verify_keys(trial);
     if (status == STATUS_OK)
         status = verify_number(trial, FIELD_BOARD, number);
@@ -184,17 +125,21 @@ static enum status verify_claims(const struct trial *trial, uint64_t number)
     if (status == STATUS_OK)
         status = verify_number(trial, FIELD_COLUMNS, trial->board->columns);
     if (status == STATUS_OK)
-        status = take_proof(trial, &proof);
+        status = verify_wrap(trial);
+    if (status == STATUS_OK)
+        status = grids_to_proof(trial, &proof);
     if (status != STATUS_OK)
         return status;
 
     const struct result *result;
-    status = accept_proof(trial->board, &proof, trial->host, trial->arena, &result, trial->fault);
+    status =
+        accept_proof(trial->board, &proof, seed, trial->host, trial->arena, &result, trial->fault);
     if (status == STATUS_BAD_PROOF)
         trial->fault->line = trial->claims->line;
     /* From the last, since a wrong symbol in a grid is the cause of wrong numbers. */
     for (enum field field = FIELD_COUNT; status == STATUS_OK && field-- > 0;)
-        status = verify_field(trial, result_solution(result), field);
+        if (of[field].line)
+            status = verify_field(trial, result_solution(result), field);
     return status;
 }
 
@@ -213,10 +158,10 @@ static void mention_reading(const struct trial *trial)
                    now);
 }
 
-void verify_begin(struct verifier *verifier, struct bytes verdicts)
+void verify_begin(struct verifier *verifier, struct bytes verdicts, uint64_t seed)
 {
-    *verifier = (struct verifier){.cursor = {without_byte_order_mark(verdicts), 1}};
-    cursor_skip_spaces(&verifier->cursor);
+    *verifier = (struct verifier){.cursor = {without_byte_order_mark(verdicts), 1}, .seed = seed};
+    cursor_pass(&verifier->cursor, 0);
     verifier->json =
         starts_with(verifier->cursor.rest, "{") || starts_with(verifier->cursor.rest, "[");
 }
@@ -238,16 +183,14 @@ enum status verify_board(struct verifier *verifier, const struct board *board,
                                         : claims_read_text(cursor, board, arena, &claims, fault);
     if (status == STATUS_OK) {
         const struct trial trial = {&claims, board, host, arena, fault};
-        status = verify_claims(&trial, verifier->boards + 1);
+        status = verify_claims(&trial, verifier->boards + 1, verifier->seed);
         if (status == STATUS_BAD_PROOF)
             mention_reading(&trial);
     }
     if (status == STATUS_OK) {
         verifier->boards++;
         verifier->tileable += claims.answer == ANSWER_YES;
-        cursor_skip_spaces(cursor);
     }
-    claims_release(&claims);
     arena_rewind(arena, mark);
     return status;
 }

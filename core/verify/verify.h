@@ -17,15 +17,17 @@ struct verdict_cursor {
 struct verifier {
     struct verdict_cursor cursor;
     bool json;
+    uint64_t seed;
     uint64_t boards;   /* accepted so far */
     uint64_t tileable; /* how many of them are YES */
 };
 
-/* `verdicts` is the whole file, and is borrowed. */
-void verify_begin(struct verifier *verifier, struct bytes verdicts);
+/* `verdicts` is the whole file, and is borrowed. `seed` should be random: see accept_proof(). */
+void verify_begin(struct verifier *verifier, struct bytes verdicts, uint64_t seed);
 
 /* Accepts the next verdict if it has a proof for `board` and all that it claims is true. It gives
- * back what it takes from `arena`. Also fails with STATUS_NO_MEMORY and STATUS_CANCELLED. */
+ * back what it takes from `arena`. Also fails with STATUS_NO_MEMORY, STATUS_CANCELLED and, as
+ * accept_proof() does, STATUS_BAD_INPUT. */
 enum status verify_board(struct verifier *verifier, const struct board *board,
                          const struct host *host, struct arena *arena, struct fault *fault);
 

@@ -47,13 +47,29 @@ static inline uint64_t rise(const rises table, uint64_t *cells)
     return bytes;
 }
 
+static inline uint64_t rise_to_arrows(struct halves *half)
+{
+    return rise(to_right, &half->right) + rise(to_left, &half->left) + rise(to_down, &half->down) +
+           rise(to_up, &half->up);
+}
+
 static inline void spell_tiling(struct halves half, uint64_t free, size_t count, char *out)
 {
     uint64_t bare = free & ~marks_covered(half);
     for (size_t at = 0; at < count; at += 8) {
-        uint64_t symbols = eight_holes + rise(to_free, &bare) + rise(to_right, &half.right) +
-                           rise(to_left, &half.left) + rise(to_down, &half.down) +
-                           rise(to_up, &half.up);
+        uint64_t symbols = eight_holes + rise(to_free, &bare) + rise_to_arrows(&half);
+        memcpy(out + at, &symbols, sizeof symbols);
+    }
+}
+
+/* Adds the arrows of the forced dominoes to cells that are spelled as holes. */
+static inline void add_forced(struct halves half, uint64_t forced, size_t count, char *out)
+{
+    half = halves_within(half, forced);
+    for (size_t at = 0; at < count; at += 8) {
+        uint64_t symbols;
+        memcpy(&symbols, out + at, sizeof symbols);
+        symbols += rise_to_arrows(&half);
         memcpy(out + at, &symbols, sizeof symbols);
     }
 }
@@ -76,11 +92,19 @@ __attribute__((always_inline)) static inline size_t spell(enum field field,
 {
     size_t count = word + 1 < board->stride ? 64 : board->columns - word * 64;
     uint64_t free = marks_free(board, row, word);
-    if (field == FIELD_TILING)
+    if (field == FIELD_TILING) {
         spell_tiling(marks_halves(board, &proof->tiling, row, word), free, count, out);
-    else
+    } else if (field == FIELD_OBSTACLE) {
         spell_obstacle(marks_obstacle(board, &proof->obstacle, row, word),
                        marks_neighbours(board, &proof->obstacle, row, word), free, count, out);
+    } else {
+        const struct structure *const structure = &proof->structure;
+        const uint64_t forced = marks_forced(board, structure, row, word);
+        spell_obstacle(marks_loose(board, structure, row, word),
+                       marks_loose_neighbours(board, structure, row, word), free & ~forced, count,
+                       out);
+        add_forced(marks_halves(board, &proof->tiling, row, word), forced, count, out);
+    }
     return count;
 }
 
@@ -122,9 +146,11 @@ write_rows(enum field field, const struct grid *grid, const char *separator, str
 
 void grid_write(const struct grid *grid, const char *separator, struct sink *sink)
 {
-    sink_expect(sink, (uint64_t)grid->board->rows * grid->board->columns);
+    sink_expect(sink, board_cells(grid->board));
     if (grid->field == FIELD_TILING)
         write_rows(FIELD_TILING, grid, separator, sink);
-    else
+    else if (grid->field == FIELD_OBSTACLE)
         write_rows(FIELD_OBSTACLE, grid, separator, sink);
+    else
+        write_rows(FIELD_STRUCTURE, grid, separator, sink);
 }

@@ -12,7 +12,7 @@ enum symbol {
     SYMBOL_LEFT = '<',
     SYMBOL_DOWN = 'v',
     SYMBOL_UP = '^',
-    SYMBOL_OBSTACLE = '*',
+    SYMBOL_OBSTACLE = '*', /* and a structure's loose cell */
     SYMBOL_NEIGHBOUR = 'o',
 };
 

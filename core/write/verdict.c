@@ -116,10 +116,8 @@ static void put_read_as(struct verdict_writer *writer, const char *read_as)
 }
 
 /* verify finds each number by the word beside it: see core/verify/reason.c. */
-static void put_reason(struct verdict_writer *writer, const struct tally *tally)
+static void put_reason(struct sink *sink, const struct tally *tally)
 {
-    struct sink *sink = writer->sink;
-    put_quote(writer);
     sink_number(sink, tally->obstacle_cells);
     if (tally->obstacle_cells == 1) {
         sink_text(sink, " cell (*) has 0 neighbours (o), at row ");
@@ -139,7 +137,6 @@ static void put_reason(struct verdict_writer *writer, const struct tally *tally)
         sink_number(sink, tally->cells[WHITE]);
         sink_text(sink, " white");
     }
-    put_quote(writer);
 }
 
 static void put_grid(struct verdict_writer *writer, const struct solution *solution,
@@ -162,45 +159,105 @@ static void put_omission(struct verdict_writer *writer)
     put_quote(writer);
 }
 
+static void put_regions(struct sink *sink, const struct tally *tally)
+{
+    sink_text(sink, "[");
+    for (size_t index = 0; index < tally->region_count && sink_status(sink) == STATUS_OK; index++) {
+        const struct region *const region = &tally->regions[index];
+        sink_text(sink, index > 0 ? ",{\"colour\":\"" : "{\"colour\":\"");
+        sink_text(sink, colour_names[region->colour]);
+        sink_text(sink, "\"");
+#pragma GCC unroll 4
+        for (enum region_field field = 0; field < REGION_FIELDS; field++) {
+            sink_text(sink, ",\"");
+            sink_text(sink, region_field_names[field]);
+            sink_text(sink, "\":");
+            sink_number(sink, region_number(region, field));
+        }
+        sink_text(sink, "}");
+    }
+    sink_text(sink, "]");
+}
+
+static void put_text(struct verdict_writer *writer, const struct solution *solution,
+                     enum field field)
+{
+    if (field == FIELD_READ) {
+        put_read_as(writer, solution->board.read_as);
+        return;
+    }
+    put_quote(writer);
+    if (field == FIELD_WRAP)
+        sink_text(writer->sink, wrap_name(solution->board.wrap));
+    else if (field == FIELD_TILINGS)
+        sink_write(writer->sink, solution->proof.count.digits, solution->proof.count.length);
+    else
+        put_reason(writer->sink, &solution->tally);
+    put_quote(writer);
+}
+
+__attribute__((always_inline)) static inline void
+put_value(struct verdict_writer *writer, const struct solution *solution, enum field field)
+{
+    static const char *const booleans[2][2] = {{"no", "yes"}, {"false", "true"}};
+    const enum field_type type = field_forms[field].type;
+    const uint64_t number = field_of(solution, field).number;
+    if (type == TYPE_TEXT)
+        put_text(writer, solution, field);
+    else if (type == TYPE_GRID)
+        put_grid(writer, solution, field);
+    else if (type == TYPE_REAL)
+        sink_format(writer->sink, "%.12g", solution->tally.log_tilings);
+    else if (type == TYPE_BOOLEAN)
+        sink_text(writer->sink, booleans[is_json(writer)][number]);
+    else if (type == TYPE_REGIONS && is_json(writer))
+        put_regions(writer->sink, &solution->tally);
+    else
+        sink_number(writer->sink, number);
+}
+
 static void put_fields(struct verdict_writer *writer, const struct solution *solution)
 {
     const bool with_grids = board_cells(&solution->board) <= writer->options->proof_cells;
 #pragma GCC unroll 32
     for (enum field field = 0; field < FIELD_COUNT; field++) {
-        const struct field_value value = field_of(solution, field);
-        const enum field_type type = field_forms[field].type;
-        if (!value.present || (type == TYPE_GRID && !with_grids))
-            continue;
-        put_key(writer, field);
-        if (type == TYPE_NUMBER)
-            sink_number(writer->sink, value.number);
-        else if (type == TYPE_GRID)
-            put_grid(writer, solution, field);
-        else if (field == FIELD_READ)
-            put_read_as(writer, solution->board.read_as);
-        else
-            put_reason(writer, &solution->tally);
+        const struct field_form *const form = &field_forms[field];
+        if (field_of(solution, field).present && (form->type != TYPE_GRID || with_grids) &&
+            (!form->json_only || is_json(writer))) {
+            put_key(writer, field);
+            put_value(writer, solution, field);
+        }
     }
     if (!with_grids)
         put_omission(writer);
+}
+
+static void put_judgement(struct sink *sink, enum goal goal, const struct solution *solution)
+{
+    if (goal == GOAL_MAXIMUM)
+        sink_number(sink, solution->tally.dominoes);
+    else if (goal == GOAL_COUNT)
+        sink_write(sink, solution->proof.count.digits, solution->proof.count.length);
+    else if (!solution->proof.tileable)
+        sink_text(sink, "NO");
+    else if (goal == GOAL_STRUCTURE)
+        sink_text(sink, solution->tally.unique ? "UNIQUE" : "MANY");
+    else
+        sink_text(sink, "YES");
 }
 
 enum status write_verdict(struct verdict_writer *writer, uint64_t board,
                           const struct result *result)
 {
     const struct solution *const solution = result_solution(result);
-    const char *answer = solution->proof.tileable ? "YES" : "NO";
     if (writer->options->output == OUTPUT_JUDGE) {
-        if (writer->options->goal == GOAL_MAXIMUM)
-            sink_number(writer->sink, solution->tally.dominoes);
-        else
-            sink_text(writer->sink, answer);
+        put_judgement(writer->sink, writer->options->goal, solution);
         return end_block(writer);
     }
 
     if (!is_json(writer) && board > 1)
         sink_text(writer->sink, "\n");
-    begin_block(writer, answer, board);
+    begin_block(writer, solution->proof.tileable ? "YES" : "NO", board);
     put_fields(writer, solution);
     return end_block(writer);
 }

@@ -64,7 +64,10 @@ static enum exit_status verify_files(const char *board_path, const char *verdict
     struct board_reader reader;
     struct verifier verifier;
     struct fault fault;
-    verify_begin(&verifier, verdicts.bytes);
+    uint64_t seed;
+    if (getentropy(&seed, sizeof seed) != 0)
+        return complain(EXIT_SYSTEM, "cannot get a random number: %s", strerror(errno));
+    verify_begin(&verifier, verdicts.bytes, seed);
     enum status status = input_start_reader(&boards, settings, NULL, &options, &reader, &fault);
     if (status == STATUS_OK)
         status = verify_all(&reader, &verifier, arena, &fault);

@@ -94,7 +94,7 @@ static uint64_t write_results(const struct step *step)
 static uint64_t verify_results(const struct step *step)
 {
     struct verifier verifier;
-    verify_begin(&verifier, step->input);
+    verify_begin(&verifier, step->input, 1);
     for (size_t index = 0; index < step->count; index++) {
         struct fault fault;
         require(verify_board(&verifier, &step->workload->boards[index], NULL, step->workload->arena,

@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         arena_rewind(&arena, 0);
         const struct board board = result_drawn(&arena, boards[index].cells, NULL).board;
         struct verifier verifier;
-        verify_begin(&verifier, (struct bytes){data, size});
+        verify_begin(&verifier, (struct bytes){data, size}, 1);
         struct fault fault;
         enum status status;
         do

@@ -53,7 +53,7 @@ const struct result *result_of(struct arena *arena, const struct solution *solut
 {
     const struct result *result;
     struct fault fault;
-    insist(accept_proof(&solution->board, &solution->proof, NULL, arena, &result, &fault) ==
+    insist(accept_proof(&solution->board, &solution->proof, 0, NULL, arena, &result, &fault) ==
            STATUS_OK);
     return result;
 }
@@ -67,10 +67,11 @@ struct solution result_solved(struct arena *arena, struct board board, enum goal
 struct solution result_solved_with(struct arena *arena, struct board board,
                                    struct solve_options options)
 {
-    struct solution result = {.board = board};
-    insist(solve_board(&board, &options, NULL, arena, &result.proof) == STATUS_OK);
-    result.board.read_as = "poj, col row";
-    return result_checked(result);
+    const struct result *result;
+    struct fault fault;
+    board.read_as = "poj, col row";
+    insist(answer_board(&board, &options, NULL, arena, &result, &fault) == STATUS_OK);
+    return *result_solution(result);
 }
 
 struct solution result_random(struct arena *arena, uint32_t max_rows, uint32_t max_columns,
@@ -89,7 +90,8 @@ char *results_written(struct arena *arena, const struct solution *results, size_
 {
     size_t size = SINK_MIN_CAPACITY;
     for (size_t index = 0; index < count; index++)
-        size += 512 + (size_t)2 * results[index].board.rows * (results[index].board.columns + 3);
+        size += 1024 + 96 * results[index].tally.region_count + results[index].proof.count.length +
+                (size_t)3 * results[index].board.rows * (results[index].board.columns + 3);
     struct sink sink = sink_to_memory(must_alloc(arena, size, 1), size);
     const struct board_options options = {.output = output, .proof_cells = PROOF_CELLS_ALL};
     struct verdict_writer writer;

@@ -4,36 +4,11 @@
 #include "tests/support/families.h"
 #include "tests/support/results.h"
 #include "tests/support/testing.h"
+#include "tests/support/verifying.h"
 
 enum {
     SAMPLES = 3
 };
-
-struct outcome {
-    enum status status;
-    struct fault fault;
-    uint64_t tileable;
-};
-
-static struct outcome verify(struct arena *arena, const char *text, const struct solution *results,
-                             size_t count)
-{
-    /* Without its terminator, so that ASan sees any read past the end. */
-    size_t size = strlen(text);
-    struct bytes file = {memmove(must_alloc(arena, size, 1), text, size), size};
-    size_t mark = arena_mark(arena);
-    struct verifier verifier;
-    verify_begin(&verifier, file);
-    struct outcome outcome = {0};
-    for (size_t index = 0; index < count && outcome.status == STATUS_OK; index++)
-        outcome.status =
-            verify_board(&verifier, &results[index].board, NULL, arena, &outcome.fault);
-    if (outcome.status == STATUS_OK)
-        outcome.status = verify_end(&verifier, &outcome.fault);
-    outcome.tileable = verifier.tileable;
-    assert_int_equal(arena_mark(arena), mark);
-    return outcome;
-}
 
 /* In text, their blocks start on lines 1, 13 and 24. */
 static const struct solution *samples(struct arena *arena)
@@ -43,29 +18,6 @@ static const struct solution *samples(struct arena *arena)
     results[1] = result_checked(result_drawn(arena, NULL, "*##./o.../*##."));
     results[2] = result_checked(result_drawn(arena, "#><.", "#*o*"));
     return results;
-}
-
-/* The samples' verdicts with every `old`, of which there is at least one, replaced. */
-static struct outcome verify_edited(struct arena *arena, enum output_format output, const char *old,
-                                    const char *new)
-{
-    const struct solution *results = samples(arena);
-    const char *rest = results_written(arena, results, SAMPLES, output);
-    assert_non_null(strstr(rest, old));
-    char *edited = must_alloc(arena, strlen(rest), 1 + strlen(new));
-    char *end = edited;
-    for (const char *found; (found = strstr(rest, old)); rest = found + strlen(old))
-        end = stpcpy(mempcpy(end, rest, (size_t)(found - rest)), new);
-    stpcpy(end, rest);
-    return verify(arena, edited, results, SAMPLES);
-}
-
-static void assert_refused(struct outcome outcome, uint64_t line, const char *words)
-{
-    if (outcome.status != STATUS_BAD_PROOF || outcome.fault.line != line ||
-        !strstr(outcome.fault.reason, words))
-        fail_msg("expected \"%s\" on line %d, got \"%s\" on line %d", words, (int)line,
-                 outcome.fault.reason, (int)outcome.fault.line);
 }
 
 static void all_that_is_written_is_accepted(void **state)
@@ -81,7 +33,7 @@ static void all_that_is_written_is_accepted(void **state)
         }
         const char *text =
             results_written(*state, results, 5, round % 2 ? OUTPUT_JSON : OUTPUT_TEXT);
-        struct outcome outcome = verify(*state, text, results, 5);
+        struct verification outcome = verify_text(*state, text, results, 5);
         assert_int_equal(outcome.status, STATUS_OK);
         assert_int_equal(outcome.tileable, tileable);
     }
@@ -108,30 +60,18 @@ static void verdict_survives_the_ways_that_people_save_it(void **state)
         {OUTPUT_JSON, "\n", "\r\n"},
         {OUTPUT_JSON, "\n", ""},
         {OUTPUT_JSON, ",\"", ",\n    \""},
+        {OUTPUT_JSON, "\":", "\"\t: "},
+        {OUTPUT_JSON, "boards.txt", "b\u00f8rd \\\"1\\\".txt"},
+        {OUTPUT_JSON, "\"black\":5,\"white\":5,", ""},
         {OUTPUT_JSON, "<", "\\u003c"},
         {OUTPUT_JSON, "{\"verdict\":\"YES\"", "\xef\xbb\xbf {\"verdict\":\"YES\""},
     };
     for (size_t at = 0; at < sizeof edits / sizeof *edits; at++) {
-        struct outcome outcome =
-            verify_edited(*state, edits[at].output, edits[at].old, edits[at].new);
+        struct verification outcome = verify_edited(*state, samples(*state), SAMPLES,
+                                                    edits[at].output, edits[at].old, edits[at].new);
         assert_string_equal(outcome.fault.reason, "");
         assert_int_equal(outcome.status, STATUS_OK);
     }
-}
-
-struct forgery {
-    const char *old;
-    const char *new;
-    uint64_t line;
-    const char *words;
-};
-
-static void assert_all_refused(struct arena *arena, enum output_format output,
-                               const struct forgery *forgery)
-{
-    for (; forgery->old; forgery++)
-        assert_refused(verify_edited(arena, output, forgery->old, forgery->new), forgery->line,
-                       forgery->words);
 }
 
 static void each_false_claim_is_refused_with_its_line(void **state)
@@ -167,7 +107,7 @@ static void each_false_claim_is_refused_with_its_line(void **state)
         {"grid, free \".\"\ndominoes: 5", "image\ndominoes: 6", 6, "is now read as (grid"},
         {0},
     };
-    assert_all_refused(*state, OUTPUT_TEXT, forgeries);
+    assert_all_refused(*state, samples(*state), SAMPLES, OUTPUT_TEXT, forgeries);
 }
 
 static void malformed_text_is_refused_with_the_cause(void **state)
@@ -187,7 +127,7 @@ static void malformed_text_is_refused_with_the_cause(void **state)
         {"tiling:\nv", "tiling: v", 7, "on the next line"},
         {0},
     };
-    assert_all_refused(*state, OUTPUT_TEXT, forgeries);
+    assert_all_refused(*state, samples(*state), SAMPLES, OUTPUT_TEXT, forgeries);
 }
 
 static void false_or_malformed_json_is_refused(void **state)
@@ -205,23 +145,30 @@ static void false_or_malformed_json_is_refused(void **state)
         {"\"rows\":3", "\"ROWS\":9,\"rows\":3", 2, "twice"},
         {"\"rows\":3", "\n\n\"rows\"", 4, "not valid JSON"},
         {"\"#*o*\"]}\n", "\"#*o*\"]", 3, "not valid JSON"},
+        {"\"rows\":3", "\"rows\":3.5", 2, "must be a whole number"},
+        {"\"rows\":3,", "\"rows\":3,,", 2, "not valid JSON"},
+        {"\"rows\":3,", "\"rows\":3 ", 2, "not valid JSON"},
+        {"\"^><\"]}", "\"^><\"],}", 1, "not valid JSON"},
+        {"boards.txt", "a\\qb", 1, "not valid JSON: invalid escape"},
+        {"boards.txt", "a\xff", 1, "not valid JSON"},
+        {"\"black\":5", "\"obstacle_cells\":5", 1, "proves its \"obstacle_cells\""},
         {"}\n", "}\n[]", 2, "found an array"},
         {0},
     };
-    assert_all_refused(*state, OUTPUT_JSON, forgeries);
+    assert_all_refused(*state, samples(*state), SAMPLES, OUTPUT_JSON, forgeries);
 
     char *endless = memset(must_alloc(*state, 100001, 1), ' ', 100000);
     endless[0] = '{';
-    assert_refused(verify(*state, endless, samples(*state), 1), 1, "too long");
+    assert_refused(verify_text(*state, endless, samples(*state), 1), 1, "not valid JSON");
 }
 
 static void count_of_verdicts_must_be_that_of_boards(void **state)
 {
     const struct solution *results = samples(*state);
     const char *two = results_written(*state, results, 2, OUTPUT_TEXT);
-    assert_refused(verify(*state, two, results, 3), 0, "no verdict for board 3");
-    assert_refused(verify(*state, two, results, 1), 13, "go on after board 1");
-    assert_refused(verify(*state, "", results, 1), 0, "no verdict for board 1");
+    assert_refused(verify_text(*state, two, results, 3), 0, "no verdict for board 3");
+    assert_refused(verify_text(*state, two, results, 1), 13, "go on after board 1");
+    assert_refused(verify_text(*state, "", results, 1), 0, "no verdict for board 1");
 }
 
 static void any_one_changed_symbol_is_refused(void **state)
@@ -235,7 +182,7 @@ static void any_one_changed_symbol_is_refused(void **state)
             const char kept = *at;
             for (const char *symbol = "#.<>^v*o"; *symbol; symbol++) {
                 *at = *symbol;
-                assert_int_equal(verify(*state, text, &result, 1).status,
+                assert_int_equal(verify_text(*state, text, &result, 1).status,
                                  *symbol == kept ? STATUS_OK : STATUS_BAD_PROOF);
             }
             *at = kept;
@@ -250,7 +197,7 @@ static void verdict_cut_anywhere_is_refused(void **state)
         char *text = results_written(*state, results, SAMPLES, json ? OUTPUT_JSON : OUTPUT_TEXT);
         for (size_t size = strlen(text) - 1; size-- > 0;) {
             text[size] = '\0';
-            assert_int_equal(verify(*state, text, results, SAMPLES).status, STATUS_BAD_PROOF);
+            assert_int_equal(verify_text(*state, text, results, SAMPLES).status, STATUS_BAD_PROOF);
         }
     }
 }
@@ -261,7 +208,7 @@ static void lack_of_memory_or_time_is_no_judgement(void **state)
         result_solved(*state, sketch_free(*state, 301, 301).board, GOAL_MAXIMUM);
     const char *text = results_written(*state, &result, 1, OUTPUT_TEXT);
     struct verifier start;
-    verify_begin(&start, (struct bytes){(const uint8_t *)text, strlen(text)});
+    verify_begin(&start, (struct bytes){(const uint8_t *)text, strlen(text)}, 1);
     struct fault fault;
 
     enum status status = STATUS_NO_MEMORY;

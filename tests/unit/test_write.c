@@ -71,16 +71,18 @@ static void json_has_a_line_for_each_board(void **state)
     assert_string_equal(
         three_kinds(*state, OUTPUT_JSON),
         "{\"verdict\":\"YES\",\"file\":\"boards.txt\",\"board\":1,\"rows\":4,\"columns\":3,"
-        "\"cells\":10,\"read\":\"poj, col row\",\"dominoes\":5,"
+        "\"cells\":10,\"black\":5,\"white\":5,\"read\":\"poj, col row\",\"dominoes\":5,"
         "\"tiling\":[\"v#v\",\"^v^\",\"v^#\",\"^><\"]}\n"
         "{\"verdict\":\"NO\",\"file\":\"boards.txt\",\"board\":2,\"rows\":3,\"columns\":4,"
-        "\"cells\":8,\"read\":\"grid, free \\\".\\\"\","
+        "\"cells\":8,\"black\":4,\"white\":4,\"read\":\"grid, free \\\".\\\"\","
         "\"reason\":\"2 cells (*) have only 1 neighbour (o), starting at row 1, column 1\","
+        "\"obstacle_cells\":2,\"obstacle_neighbours\":1,\"obstacle_row\":1,\"obstacle_column\":1,"
         "\"obstacle\":[\"*##.\",\"o...\",\"*##.\"]}\n"
         "{\"verdict\":\"NO\",\"file\":\"boards.txt\",\"board\":3,\"rows\":1,\"columns\":4,"
-        "\"cells\":3,\"read\":\"grid, free \\\".\\\"\",\"dominoes\":1,"
+        "\"cells\":3,\"black\":1,\"white\":2,\"read\":\"grid, free \\\".\\\"\",\"dominoes\":1,"
         "\"reason\":\"2 cells (*) have only 1 neighbour (o), starting at row 1, column 2; "
         "the colours are unequal: 1 black and 2 white\","
+        "\"obstacle_cells\":2,\"obstacle_neighbours\":1,\"obstacle_row\":1,\"obstacle_column\":2,"
         "\"tiling\":[\"#><.\"],\"obstacle\":[\"#*o*\"]}\n");
 }
 
