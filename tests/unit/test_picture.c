@@ -1,6 +1,7 @@
 #include <png.h>
 #include <stdlib.h>
 
+#include "core/write/picture/font.h"
 #include "core/write/picture/palette.h"
 #include "tests/support/backwards_host.h"
 #include "tests/support/families.h"
@@ -105,8 +106,8 @@ static struct solution stirred_diamond(struct arena *arena, uint32_t side, uint3
         sketch_fill(&right, (struct area){row, column, 2, 1}, !lying);
         sketch_fill(&down, (struct area){row, column, 1, 2}, lying);
     }
-    return result_checked(
-        (struct solution){.board = board.board, .proof = {true, {right.cells, down.cells}, {0}}});
+    return result_checked((struct solution){
+        .board = board.board, .proof = {.tileable = true, .tiling = {right.cells, down.cells}}});
 }
 
 static void assert_four_frozen_corners(struct arena *arena, struct solution diamond)
@@ -154,6 +155,103 @@ static void overview_marks_a_lone_uncovered_cell(void **state)
     /* A cell is a pixel, and the mark reaches over the holes around it. */
     assert_int_equal(packed(image.pixels[(MARGIN + 401) * image.width + MARGIN + 301]),
                      packed(PAPER));
+}
+
+static uint32_t pixel_of_cell(const struct image *image, uint32_t row, uint32_t column)
+{
+    return packed(image->pixels[(MARGIN + row) * image->width + MARGIN + column]);
+}
+
+static void large_obstacle_has_an_outline_and_hides_nothing(void **state)
+{
+    /* Two rooms, of which the left lacks a white cell and the right a black one. */
+    struct sketch board = sketch_free(*state, 700, 701);
+    sketch_fill(&board, (struct area){0, 350, 700, 1}, false);
+    sketch_fill(&board, (struct area){100, 350, 2, 1}, true);
+    sketch_put(&board, 400, 101, false);
+    struct solution result = result_solved(*state, board.board, GOAL_DECIDE);
+    struct image image = picture_of(*state, &result);
+    const uint32_t inside = pixel_of_cell(&image, 300, 200);
+    assert_int_not_equal(inside, packed(OBSTACLE_COLOUR));
+    assert_true(inside >> 16 > (inside & 0xff) + 40); /* more red than blue */
+    assert_int_equal(pixel_of_cell(&image, 300, 350), packed(HOLE_COLOUR));
+
+    sketch_fill(&board, (struct area){100, 350, 2, 1}, false);
+    sketch_put(&board, 400, 600, false);
+    result = result_solved(*state, board.board, GOAL_STRUCTURE);
+    image = picture_of(*state, &result);
+    assert_int_equal(pixel_of_cell(&image, 300, 349), packed(OBSTACLE_COLOUR));
+    assert_int_equal(pixel_of_cell(&image, 300, 351), packed(NEIGHBOUR_COLOUR));
+}
+
+static void overview_marks_the_few_holes_of_a_board_without_a_tiling(void **state)
+{
+    struct sketch board = sketch_free(*state, 700, 700);
+    sketch_put(&board, 400, 300, false);
+    const struct solution result = result_solved(*state, board.board, GOAL_DECIDE);
+    const struct image image = picture_of(*state, &result);
+    assert_int_equal(pixel_of_cell(&image, 402, 302), packed(HOLE_COLOUR));
+}
+
+static void structure_shows_forced_dominoes_and_regions_of_both_colours(void **state)
+{
+    const struct board board = result_drawn(*state, "...#..#...#../###########..", NULL).board;
+    const struct solution result = result_solved(*state, board, GOAL_STRUCTURE);
+    const struct image image = picture_of(*state, &result);
+    const struct rgb colours[] = {
+        OBSTACLE_COLOUR,       REGION_COLOURS[BLACK], OBSTACLE_COLOUR, HOLE_COLOUR,
+        FORCED_COLOUR,         FORCED_COLOUR,         HOLE_COLOUR,     NEIGHBOUR_COLOUR,
+        REGION_COLOURS[WHITE], NEIGHBOUR_COLOUR,      HOLE_COLOUR,     FLOOR_COLOURS[WHITE],
+        FLOOR_COLOURS[BLACK],
+    };
+    for (uint32_t column = 0; column < board.columns; column++)
+        assert_int_equal(cell_colour(&image, &board, 0, column), packed(colours[column]));
+}
+
+static const char *svg_of(struct arena *arena, struct board board, enum goal goal)
+{
+    const struct solution result = result_solved(arena, board, goal);
+    return (const char *)picture_file(arena, &result, PICTURE_SVG, NULL).data;
+}
+
+static void caption_tells_what_the_goal_asked(void **state)
+{
+    struct sketch chessboard = sketch_free(*state, 8, 8);
+    assert_non_null(
+        strstr(svg_of(*state, chessboard.board, GOAL_COUNT), "one of 12988816 tilings"));
+    assert_non_null(
+        strstr(svg_of(*state, sketch_free(*state, 16, 16).board, GOAL_COUNT), "has 31 digits"));
+    assert_non_null(
+        strstr(svg_of(*state, chessboard.board, GOAL_STRUCTURE), "more than one tiling"));
+    sketch_put(&chessboard, 0, 0, false);
+    sketch_put(&chessboard, 7, 7, false);
+    const char *const svg = svg_of(*state, chessboard.board, GOAL_DECIDE);
+    assert_non_null(strstr(svg, "only 30 neighbours"));
+    assert_null(strstr(svg, "black"));
+    assert_null(strstr(svg, "white"));
+    chessboard.board.wrap = WRAP_BOTH;
+    assert_non_null(strstr(svg_of(*state, chessboard.board, GOAL_DECIDE), "opposite edges joined"));
+}
+
+static void blank_picture_has_only_cells_and_lines(void **state)
+{
+    const struct board board = result_drawn(*state, ".#../....", NULL).board;
+    struct sink sink = sink_to_memory(arena_alloc(*state, LARGEST_FILE, 1), LARGEST_FILE);
+    assert_int_equal(write_blank_picture(&sink, PICTURE_PNG, &board, NULL, *state), STATUS_OK);
+    const struct image image = decoded(*state, sink_contents(&sink));
+    assert_int_equal(image.height - 2 * MARGIN, (image.width - 2 * MARGIN) / 2);
+    for (uint32_t cell = 0; cell < 8; cell++)
+        assert_int_equal(cell_colour(&image, &board, cell / 4, cell % 4),
+                         packed(cell == 1 ? HOLE_COLOUR : PAPER));
+    assert_int_equal(packed(image.pixels[image.height / 2 * image.width + MARGIN + 5]),
+                     packed(GRID_COLOUR));
+}
+
+static void character_without_a_glyph_is_drawn_as_a_box(void **state)
+{
+    (void)state;
+    assert_true(font_width("p.", 280) > 0);
+    assert_int_equal(font_width("?", 280), 140);
 }
 
 static void assert_apart_in_grey(const struct rgb *colours, size_t count)
@@ -326,6 +424,12 @@ int main(void)
         cmocka_unit_test(aztec_diamond_shows_four_frozen_corners),
         cmocka_unit_test(overview_colours_dominoes_as_tiles_do),
         cmocka_unit_test(overview_marks_a_lone_uncovered_cell),
+        cmocka_unit_test(large_obstacle_has_an_outline_and_hides_nothing),
+        cmocka_unit_test(overview_marks_the_few_holes_of_a_board_without_a_tiling),
+        cmocka_unit_test(structure_shows_forced_dominoes_and_regions_of_both_colours),
+        cmocka_unit_test(caption_tells_what_the_goal_asked),
+        cmocka_unit_test(blank_picture_has_only_cells_and_lines),
+        cmocka_unit_test(character_without_a_glyph_is_drawn_as_a_box),
         cmocka_unit_test(colours_differ_without_their_hue),
         cmocka_unit_test(picture_of_any_board_is_bounded_and_shows_the_obstacle),
         cmocka_unit_test(picture_is_the_same_on_every_machine),

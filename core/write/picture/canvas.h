@@ -38,7 +38,7 @@ struct image {
 };
 
 struct label {
-    const char *text; /* made of the characters in font.c, so it needs no escapes */
+    const char *text; /* never users' text, so it needs no escapes */
     struct point at;  /* the left end of its baseline */
     int32_t size;     /* the height of a capital */
     int32_t weight;   /* the thickness of its strokes */

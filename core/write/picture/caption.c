@@ -13,6 +13,7 @@ enum {
     FOOTNOTE_HEIGHT = 34 * PIXEL,
     WORD_GAP = 12 * PIXEL,
     ENTRY_GAP = 22 * PIXEL,
+    LONGEST_COUNT = 21, /* in digits */
 };
 
 struct style {
@@ -28,7 +29,7 @@ static const struct style footnote_style = {14 * PIXEL, 3 * PIXEL / 2, &FAINT_IN
 
 /* A count with its noun, such as "1 cell" or "5 dominoes". */
 struct amount {
-    char text[32];
+    char text[48];
 };
 
 static struct amount amount(uint64_t count, const char *noun, const char *plural_ending)
@@ -41,35 +42,83 @@ static struct amount amount(uint64_t count, const char *noun, const char *plural
 
 #define COMPOSE(text, ...) ((void)snprintf(text, sizeof(text), __VA_ARGS__))
 
-static void compose_legend(struct caption *caption, const struct tally *tally, bool has_tiling)
+static void add_entry(struct caption *caption, enum badge badge, const char *before,
+                      struct amount amount)
 {
-    COMPOSE(caption->legend[BADGE_OBSTACLE], "%s", amount(tally->obstacle_cells, "cell", "s").text);
-    COMPOSE(caption->legend[BADGE_NEIGHBOUR], "%s%s", tally->obstacle_neighbours ? "only " : "",
-            amount(tally->obstacle_neighbours, "neighbour", "s").text);
-    COMPOSE(caption->legend[BADGE_UNCOVERED], "%" PRIu64 " uncovered",
-            tally_cells(tally) - 2 * tally->dominoes);
-    caption->legend_entries = has_tiling ? 3 : 2;
+    struct legend_entry *const entry = &caption->legend[caption->legend_entries++];
+    entry->badge = badge;
+    COMPOSE(entry->text, "%s%s", before, amount.text);
+}
+
+static void compose_obstacle(struct caption *caption, const struct solution *solution)
+{
+    const struct tally *tally = &solution->tally;
+    add_entry(caption, BADGE_OBSTACLE, "", amount(tally->obstacle_cells, "cell", "s"));
+    add_entry(caption, BADGE_NEIGHBOUR, tally->obstacle_neighbours ? "only " : "",
+              amount(tally->obstacle_neighbours, "neighbour", "s"));
+    if (shows_uncovered(&solution->proof))
+        add_entry(caption, BADGE_UNCOVERED, "",
+                  amount(tally_cells(tally) - 2 * tally->dominoes, "uncovered", ""));
+}
+
+static void compose_structure(struct caption *caption, const struct tally *tally)
+{
+    uint64_t loose[2] = {0, 0};
+    for (size_t index = 0; index < tally->region_count; index++) {
+        const struct region *const region = &tally->regions[index];
+        loose[region->colour] += (region->cells + region->uncovered) / 2;
+    }
+    add_entry(caption, BADGE_FORCED, "", amount(tally->forced, "forced domino", "es"));
+    for (enum colour colour = BLACK; colour <= WHITE; colour++)
+        if (loose[colour] > 0)
+            add_entry(caption, BADGE_LOOSE + colour, "", amount(loose[colour], "loose cell", "s"));
+}
+
+static void compose_headline(struct caption *caption, const struct solution *solution)
+{
+    const struct proof *proof = &solution->proof;
+    const struct tally *tally = &solution->tally;
+    const struct count count = proof->count;
+    const struct amount dominoes = amount(tally->dominoes, "domino", "es");
+    if (!proof->tileable && proof->tiling.right)
+        COMPOSE(caption->headline, "room for at most %s%s", dominoes.text,
+                tally->unique ? ", in only one way" : "");
+    else if (!proof->tileable)
+        COMPOSE(caption->headline, "%s",
+                tally->obstacle_cells + tally->obstacle_neighbours == tally_cells(tally) &&
+                        tally->obstacle_neighbours > 0
+                    ? "each domino needs one cell of each kind"
+                    : "cannot be tiled");
+    else if (tally->unique || (count.length == 1 && count.digits[0] == '1'))
+        COMPOSE(caption->headline, "only one tiling");
+    else if (proof->structure.forced)
+        COMPOSE(caption->headline, "more than one tiling");
+    else if (count.length > LONGEST_COUNT)
+        COMPOSE(caption->headline, "the number of tilings has %zu digits", count.length);
+    else if (count.digits)
+        COMPOSE(caption->headline, "one of %.*s tilings", (int)count.length, count.digits);
+    else
+        COMPOSE(caption->headline, "tiled by %s", dominoes.text);
 }
 
 void caption_compose(struct caption *caption, const struct solution *solution, bool stretched)
 {
-    const struct tally *tally = &solution->tally;
-    struct amount dominoes = amount(tally->dominoes, "domino", "es");
-    bool has_tiling = solution->proof.tiling.right;
+    static const char *const joins[] = {
+        [WRAP_NONE] = "",
+        [WRAP_LEFT_RIGHT] = ", left and right joined",
+        [WRAP_TOP_BOTTOM] = ", top and bottom joined",
+        [WRAP_BOTH] = ", opposite edges joined",
+    };
+    const struct board *const board = &solution->board;
     *caption = (struct caption){.answer = solution->proof.tileable ? "YES" : "NO"};
-    if (solution->proof.tileable)
-        COMPOSE(caption->headline, "tiled by %s", dominoes.text);
-    else if (has_tiling)
-        COMPOSE(caption->headline, "room for at most %s", dominoes.text);
-    else if (tally->cells[BLACK] != tally->cells[WHITE])
-        COMPOSE(caption->headline, "%" PRIu64 " black but %s", tally->cells[BLACK],
-                amount(tally->cells[WHITE], "white cell", "s").text);
-    else
-        COMPOSE(caption->headline, "cannot be tiled");
-    if (!solution->proof.tileable)
-        compose_legend(caption, tally, has_tiling);
-    COMPOSE(caption->footnote, "%s, %s%s", amount(solution->board.rows, "row", "s").text,
-            amount(solution->board.columns, "column", "s").text, stretched ? ", not to scale" : "");
+    compose_headline(caption, solution);
+    if (solution->proof.structure.forced)
+        compose_structure(caption, &solution->tally);
+    else if (!solution->proof.tileable)
+        compose_obstacle(caption, solution);
+    COMPOSE(caption->footnote, "%s, %s%s%s", amount(board->rows, "row", "s").text,
+            amount(board->columns, "column", "s").text, joins[board->wrap],
+            stretched ? ", not to scale" : "");
 }
 
 /* Returns the x at which the text ends. */
@@ -85,12 +134,13 @@ static int32_t put_text(struct canvas *canvas, const char *text, struct point at
 static int32_t put_legend(struct canvas *canvas, const struct caption *caption, struct point corner)
 {
     int32_t x = corner.x;
-    for (enum badge badge = 0; badge < caption->legend_entries; badge++) {
+    for (size_t index = 0; index < caption->legend_entries; index++) {
+        const struct legend_entry *const entry = &caption->legend[index];
         if (canvas)
-            cells_draw_badge(canvas, badge, (struct box){x, corner.y, BADGE_SIDE, BADGE_SIDE});
+            badge_draw(canvas, entry->badge, (struct box){x, corner.y, BADGE_SIDE, BADGE_SIDE});
         struct point at = {x + BADGE_SIDE + WORD_GAP,
                            corner.y + (BADGE_SIDE + legend_style.size) / 2};
-        x = put_text(canvas, caption->legend[badge], at, &legend_style) + ENTRY_GAP;
+        x = put_text(canvas, entry->text, at, &legend_style) + ENTRY_GAP;
     }
     return x - ENTRY_GAP;
 }

@@ -1,19 +1,25 @@
-/* The words under a picture: the answer, a legend for the obstacle, and the board's size. */
+/* The words under a picture: the answer, a legend, and the board's size. */
 #ifndef CORE_WRITE_PICTURE_CAPTION_H
 #define CORE_WRITE_PICTURE_CAPTION_H
 
+#include "core/write/picture/badge.h"
 #include "core/write/picture/cells.h"
 #include "core/write/write.h"
 
 enum {
-    CAPTION_TEXT_SIZE = 96,
+    CAPTION_TEXT_SIZE = 128,
     CAPTION_MAX_ENTRIES = 3,
+};
+
+struct legend_entry {
+    enum badge badge;
+    char text[CAPTION_TEXT_SIZE];
 };
 
 struct caption {
     const char *answer;
     char headline[CAPTION_TEXT_SIZE];
-    char legend[CAPTION_MAX_ENTRIES][CAPTION_TEXT_SIZE]; /* by enum badge */
+    struct legend_entry legend[CAPTION_MAX_ENTRIES];
     size_t legend_entries;
     char footnote[CAPTION_TEXT_SIZE];
 };

@@ -1,11 +1,7 @@
 #include "core/write/picture/cells.h"
 
-#include "core/model/marks.h"
+#include "core/write/picture/badge.h"
 #include "core/write/picture/palette.h"
-
-enum {
-    SMALLEST_DETAILED_CELL = 14 * PIXEL /* in a smaller one, fine lines are mere noise */
-};
 
 struct view {
     struct canvas *canvas;
@@ -49,100 +45,102 @@ static void draw_holes(const struct view *view, uint32_t row, uint32_t column)
 
 static void draw_black_floor(const struct view *view, uint32_t row, uint32_t column)
 {
-    if (has(marks_colour(BLACK, row), column) && is_free(view, row, column))
+    const struct halves half = shown_halves(view->board, view->proof, row, column / 64);
+    if (has(marks_colour(BLACK, row) & ~marks_covered(half), column) && is_free(view, row, column))
         view->canvas->box(view->canvas, cell_box(view, row, column), 0, 0, FLOOR_COLOURS[BLACK]);
 }
 
-static void draw_tile(const struct view *view, struct box cells, enum orientation orientation)
+static void draw_piece(const struct view *view, struct box cells, enum orientation orientation)
 {
     struct canvas *canvas = view->canvas;
     struct rgb colour = domino_colour(view->proof, orientation);
-    struct box tile = box_inset(cells, MAX(view->cell / 24, PIXEL / 2));
+    struct box piece = box_inset(cells, MAX(view->cell / 24, PIXEL / 2));
     int32_t radius = view->cell / 6;
-    canvas->box(canvas, tile, radius, 0, colour);
+    canvas->box(canvas, piece, radius, 0, colour);
     if (view->cell < SMALLEST_DETAILED_CELL)
         return;
 
     struct rgb shade = rgb_mix(colour, INK, 1, 5);
     int32_t stroke = MAX(view->cell / 40, PIXEL);
-    canvas->box(canvas, tile, radius, stroke, shade);
+    canvas->box(canvas, piece, radius, stroke, shade);
     if (cells.width == cells.height)
         return;
-    struct point middle = box_centre(tile);
+    struct point middle = box_centre(piece);
     struct point reach = {cells.width < cells.height ? view->cell / 4 : 0,
                           cells.width > cells.height ? view->cell / 4 : 0};
     canvas->line(canvas, (struct point){middle.x - reach.x, middle.y - reach.y},
                  (struct point){middle.x + reach.x, middle.y + reach.y}, stroke, shade);
 }
 
-/* A domino is drawn from its first cell in the range, and cut where it leaves the range. */
+/* The half of a domino that runs over the edge of the range: its cut end is square. */
+static void draw_half(const struct view *view, struct box cell, struct point way,
+                      enum orientation orientation)
+{
+    draw_piece(view, cell, orientation);
+    const int32_t gap = MAX(view->cell / 24, PIXEL / 2);
+    const int32_t length = view->cell / 3;
+    struct box end = box_inset(cell, gap);
+    if (way.x != 0)
+        end =
+            (struct box){cell.x + (way.x > 0 ? cell.width - length : 0), end.y, length, end.height};
+    else
+        end =
+            (struct box){end.x, cell.y + (way.y > 0 ? cell.height - length : 0), end.width, length};
+    view->canvas->box(view->canvas, end, 0, 0, domino_colour(view->proof, orientation));
+}
+
+/* A domino is drawn from its first cell in the range. */
 static void draw_domino(const struct view *view, uint32_t row, uint32_t column)
 {
     const struct cell_range *range = &view->range;
-    struct halves half = marks_halves(view->board, &view->proof->tiling, row, column / 64);
-    bool black = has(marks_colour(BLACK, row), column);
-    struct box cells = cell_box(view, row, column);
-    if (has(half.right, column)) {
-        cells.width *= column + 1 < range->left + range->columns ? 2 : 1;
-        draw_tile(view, cells, black ? FACING_RIGHT : FACING_LEFT);
-    } else if (has(half.down, column)) {
-        cells.height *= row + 1 < range->top + range->rows ? 2 : 1;
-        draw_tile(view, cells, black ? FACING_DOWN : FACING_UP);
-    } else if (has(half.left, column) && column == range->left) {
-        draw_tile(view, cells, black ? FACING_LEFT : FACING_RIGHT);
-    } else if (has(half.up, column) && row == range->top) {
-        draw_tile(view, cells, black ? FACING_UP : FACING_DOWN);
-    }
+    const struct halves half = shown_halves(view->board, view->proof, row, column / 64);
+    const bool black = has(marks_colour(BLACK, row), column);
+    const enum orientation rightward = black ? FACING_RIGHT : FACING_LEFT;
+    const enum orientation downward = black ? FACING_DOWN : FACING_UP;
+    const struct box cell = cell_box(view, row, column);
+    if (has(half.right, column) && column + 1 < range->left + range->columns)
+        draw_piece(view, (struct box){cell.x, cell.y, 2 * cell.width, cell.height}, rightward);
+    else if (has(half.down, column) && row + 1 < range->top + range->rows)
+        draw_piece(view, (struct box){cell.x, cell.y, cell.width, 2 * cell.height}, downward);
+    else if (has(half.right, column))
+        draw_half(view, cell, (struct point){1, 0}, rightward);
+    else if (has(half.down, column))
+        draw_half(view, cell, (struct point){0, 1}, downward);
+    else if (has(half.left, column) && column == range->left)
+        draw_half(view, cell, (struct point){-1, 0}, black ? FACING_LEFT : FACING_RIGHT);
+    else if (has(half.up, column) && row == range->top)
+        draw_half(view, cell, (struct point){0, -1}, black ? FACING_UP : FACING_DOWN);
 }
 
 static void draw_badges(const struct view *view, uint32_t row, uint32_t column)
 {
-    const struct board *board = view->board;
     const struct proof *proof = view->proof;
     struct box cell = cell_box(view, row, column);
-    size_t word = column / 64;
-    if (proof->tiling.right && has(marks_uncovered(board, &proof->tiling, row, word), column))
-        cells_draw_badge(view->canvas, BADGE_UNCOVERED, cell);
-
-    /* Over a tiling, badges are smaller, so that the dominoes still show. */
-    struct box badge = box_inset(cell, proof->tiling.right ? view->cell / 7 : 0);
-    if (has(marks_obstacle(board, &proof->obstacle, row, word), column))
-        cells_draw_badge(view->canvas, BADGE_OBSTACLE, badge);
-    if (has(marks_neighbours(board, &proof->obstacle, row, word), column))
-        cells_draw_badge(view->canvas, BADGE_NEIGHBOUR, badge);
+    if (shows_uncovered(proof)) {
+        if (has(marks_uncovered(view->board, &proof->tiling, row, column / 64), column))
+            badge_draw(view->canvas, BADGE_UNCOVERED, cell);
+        cell = box_inset(cell, view->cell / 7); /* so that the dominoes still show */
+    }
+    const struct highlights marked = shown_highlights(view->board, proof, row, column / 64);
+    const enum colour colour = has(marks_colour(BLACK, row), column) ? BLACK : WHITE;
+    const bool in_region = proof->structure.loose;
+    if (has(marked.stars, column))
+        badge_draw(view->canvas, in_region ? BADGE_LOOSE + colour : BADGE_OBSTACLE, cell);
+    if (has(marked.rings, column))
+        badge_draw(view->canvas,
+                   in_region ? BADGE_BESIDE_LOOSE + (colour == BLACK) : BADGE_NEIGHBOUR, cell);
 }
 
-static void draw_star(struct canvas *canvas, struct box cell)
+static void draw_grid_lines(const struct view *view)
 {
-    /* Three strokes, 60 degrees apart, in 64ths of the cell. */
-    static const struct point arms[] = {{0, 16}, {14, 8}, {14, -8}};
-    struct point middle = box_centre(cell);
-    for (size_t arm = 0; arm < sizeof arms / sizeof *arms; arm++) {
-        int32_t dx = arms[arm].x * cell.width / 64;
-        int32_t dy = arms[arm].y * cell.width / 64;
-        canvas->line(canvas, (struct point){middle.x - dx, middle.y - dy},
-                     (struct point){middle.x + dx, middle.y + dy}, cell.width / 10, PAPER);
-    }
-}
-
-void cells_draw_badge(struct canvas *canvas, enum badge badge, struct box cell)
-{
-    struct box face = box_inset(cell, cell.width / 24);
-    int32_t radius = cell.width / 6;
-    if (badge == BADGE_UNCOVERED) {
-        canvas->box(canvas, face, radius, 0, PAPER);
-        canvas->box(canvas, face, radius, MAX(cell.width / 14, PIXEL), INK);
-        return;
-    }
-    canvas->box(canvas, face, radius, 0,
-                badge == BADGE_OBSTACLE ? OBSTACLE_COLOUR : NEIGHBOUR_COLOUR);
-    if (cell.width < SMALLEST_DETAILED_CELL)
-        return;
-    struct box ring = box_inset(cell, cell.width / 4);
-    if (badge == BADGE_OBSTACLE)
-        draw_star(canvas, cell);
-    else
-        canvas->box(canvas, ring, ring.width / 2, cell.width / 10, PAPER);
+    const struct box box = view->box;
+    const int32_t half = view->cell >= SMALLEST_DETAILED_CELL ? PIXEL : 0;
+    for (int32_t x = box.x + view->cell; x < box.x + box.width; x += view->cell)
+        view->canvas->box(view->canvas, (struct box){x - half, box.y, half + PIXEL, box.height}, 0,
+                          0, GRID_COLOUR);
+    for (int32_t y = box.y + view->cell; y < box.y + box.height; y += view->cell)
+        view->canvas->box(view->canvas, (struct box){box.x, y - half, box.width, half + PIXEL}, 0,
+                          0, GRID_COLOUR);
 }
 
 static void for_each_cell(const struct view *view, cell_painter *paint)
@@ -158,9 +156,13 @@ void cells_draw(struct canvas *canvas, const struct board *board, const struct p
                 struct cell_range range, struct box box)
 {
     const struct view view = {canvas, board, proof, range, box, box.width / (int32_t)range.columns};
-    canvas->box(canvas, box, 0, 0, FLOOR_COLOURS[WHITE]);
+    canvas->box(canvas, box, 0, 0, is_blank(proof) ? PAPER : FLOOR_COLOURS[WHITE]);
     for_each_cell(&view, draw_holes);
-    for_each_cell(&view, proof->tiling.right ? draw_domino : draw_black_floor);
+    if (is_blank(proof))
+        draw_grid_lines(&view);
+    if (shows_floor(proof))
+        for_each_cell(&view, draw_black_floor);
+    for_each_cell(&view, draw_domino);
     if (proof->obstacle.cells)
         for_each_cell(&view, draw_badges);
 }

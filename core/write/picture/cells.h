@@ -14,17 +14,8 @@ struct cell_range {
     uint32_t columns;
 };
 
-enum badge {
-    BADGE_OBSTACLE,
-    BADGE_NEIGHBOUR,
-    BADGE_UNCOVERED,
-};
-
 /* `box` lies on whole pixels and has a square of them for each cell of `range`. */
 void cells_draw(struct canvas *canvas, const struct board *board, const struct proof *proof,
                 struct cell_range range, struct box box);
-
-/* What marks a cell, which a legend shows too. */
-void cells_draw_badge(struct canvas *canvas, enum badge badge, struct box cell);
 
 #endif

@@ -1,6 +1,5 @@
 #include "core/write/picture/font.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 /* Glyphs are drawn on a grid whose y runs up from the baseline. Small letters are 20 high. */
@@ -22,6 +21,7 @@ struct glyph {
 static const struct glyph glyphs[128] = {
     [' '] = {6, ""},
     [','] = {2, "M2 1L0 -5"},
+    ['.'] = {2, "M1 1L1 0"},
     ['0'] = {16, "M8 0Q0 0 0 14Q0 28 8 28Q16 28 16 14Q16 0 8 0"},
     ['1'] = {14, "M1 23L8 28L8 0M1 0L14 0"},
     ['2'] = {16, "M1 24Q3 28 8 28Q15 28 15 21Q15 17 10 11L0 0L16 0"},
@@ -47,11 +47,13 @@ static const struct glyph glyphs[128] = {
     ['g'] = {16, BOWL "M16 20L16 1Q16 -8 8 -8Q4 -8 2 -7"},
     ['h'] = {15, ARCH "M0 29L0 0"},
     ['i'] = {2, "M1 20L1 0M1 28L1 29"},
+    ['j'] = {5, "M4 20L4 -3Q4 -8 -1 -8M4 28L4 29"},
     ['k'] = {14, "M0 29L0 0M13 20L0 8M5 12L14 0"},
     ['l'] = {2, "M1 29L1 0"},
     ['m'] = {26, "M0 20L0 0M0 13Q2 20 7 20Q13 20 13 13L13 0M13 13Q15 20 20 20Q26 20 26 13L26 0"},
     ['n'] = {15, ARCH "M0 20L0 0"},
     ['o'] = {16, BOWL},
+    ['p'] = {16, BOWL "M0 20L0 -8"},
     ['r'] = {9, "M0 20L0 0M0 12Q2 21 10 20"},
     ['s'] = {14, "M13 19Q10 20 7 20Q1 20 1 15Q1 12 7 10Q14 9 14 5Q14 0 7 0Q3 0 0 2"},
     ['t'] = {10, "M3 26L3 6Q3 -1 10 0M-1 20L10 20"},
@@ -63,9 +65,9 @@ static const struct glyph glyphs[128] = {
 
 static const struct glyph *glyph_for(char character)
 {
+    static const struct glyph missing = {14, "M0 0L0 20L14 20L14 0L0 0"};
     const struct glyph *glyph = &glyphs[character & 0x7f];
-    assert(glyph->path);
-    return glyph;
+    return glyph->path ? glyph : &missing;
 }
 
 int32_t font_width(const char *text, int32_t size)

@@ -7,7 +7,7 @@
 
 int32_t font_width(const char *text, int32_t size);
 
-/* Draws `label` as lines. */
+/* Draws `label` as lines. A character that the alphabet lacks is an empty box. */
 void font_draw(struct canvas *canvas, const struct label *label);
 
 #endif

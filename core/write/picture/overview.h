@@ -1,4 +1,4 @@
-/* A board that is too large to draw cell by cell, as an image with a pixel for each block of cells.
+/* A board that is too large to draw cell by cell, as an image with a pixel for each patch of cells.
  */
 #ifndef CORE_WRITE_PICTURE_OVERVIEW_H
 #define CORE_WRITE_PICTURE_OVERVIEW_H
@@ -14,15 +14,15 @@ enum {
     OVERVIEW_MAX_SIDE = 1200
 };
 
-struct block_size {
+struct patch_size {
     uint32_t rows;
     uint32_t columns;
 };
 
-/* Blocks at the right and bottom edge may be smaller, and there are at most OVERVIEW_MAX_SIDE each
+/* Patches at the right and bottom edge may be smaller, and there are at most OVERVIEW_MAX_SIDE each
  * way. `image` points into `arena`. Fails with STATUS_NO_MEMORY or STATUS_CANCELLED. */
 enum status overview_paint(const struct board *board, const struct proof *proof,
-                           struct block_size block, const struct host *host, struct arena *arena,
+                           struct patch_size patch, const struct host *host, struct arena *arena,
                            struct image *image);
 
 #endif

@@ -3,8 +3,8 @@
 #ifndef CORE_WRITE_PICTURE_PALETTE_H
 #define CORE_WRITE_PICTURE_PALETTE_H
 
-#include "core/model/proof.h"
 #include "core/write/picture/canvas.h"
+#include "core/write/picture/shown.h"
 
 /* A domino's orientation is the direction from its black cell to its white one. */
 enum orientation {
@@ -21,6 +21,11 @@ static const struct rgb FAINT_INK = {0x66, 0x6d, 0x78};
 static const struct rgb HOLE_COLOUR = {0x2b, 0x31, 0x3b};
 static const struct rgb OBSTACLE_COLOUR = {0xee, 0x6a, 0x0c};
 static const struct rgb NEIGHBOUR_COLOUR = {0x14, 0x5d, 0xb8};
+static const struct rgb FORCED_COLOUR = {0x74, 0xc6, 0x9d};
+static const struct rgb GRID_COLOUR = {0x9a, 0xa0, 0xa8};
+
+/* The neighbours of loose cells, by the enum colour of those. */
+static const struct rgb REGION_COLOURS[2] = {{0xfb, 0xd3, 0xb0}, {0xbd, 0xd6, 0xf3}};
 
 /* Free cells without a tiling, by enum colour. */
 static const struct rgb FLOOR_COLOURS[2] = {{0xda, 0xd6, 0xcc}, {0xf6, 0xf4, 0xef}};
@@ -34,6 +39,8 @@ static inline struct rgb domino_colour(const struct proof *proof, enum orientati
         [FACING_UP] = {0xfb, 0xdd, 0x6c},
     };
     static const struct rgb haze = {0xe2, 0xe0, 0xdb};
+    if (proof->structure.forced)
+        return FORCED_COLOUR;
     /* Beside an obstacle, dominoes step back. */
     return proof->tileable ? colours[orientation] : rgb_mix(haze, colours[orientation], 1, 4);
 }

@@ -2,7 +2,6 @@
  * board's cells are too small to show it, and a caption. */
 #include "core/write/write.h"
 
-#include "core/model/marks.h"
 #include "core/write/picture/caption.h"
 #include "core/write/picture/overview.h"
 #include "core/write/picture/palette.h"
@@ -22,9 +21,10 @@ enum {
 
 enum {
     CLOSE_UP_SIDE = 15, /* in cells */
-    MOST_UNCOVERED_MARKS = 500,
+    MOST_MARKS = 500,
     MARK_REACH = 6 * PIXEL,
     MARGIN = 36 * PIXEL,
+    DASH = 12 * PIXEL,
     BORDER = 3 * PIXEL,
     LOCATOR_GAP = 14 * PIXEL,
     LOCATOR_THICKNESS = 4 * PIXEL,
@@ -83,14 +83,16 @@ static uint32_t start_around(uint32_t cell, uint32_t count, uint32_t all)
     return (uint32_t)MAX(0, MIN((int32_t)cell - (int32_t)count / 2, (int32_t)(all - count)));
 }
 
-static struct cell_range range_around_obstacle(const struct board *board, const struct tally *tally)
+/* Around the first cell of the obstacle or of the first region, whose rest lies below it. */
+static struct cell_range close_up_range(const struct board *board, const struct tally *tally)
 {
-    uint32_t rows = board->rows < CLOSE_UP_SIDE ? board->rows : CLOSE_UP_SIDE;
-    uint32_t columns = board->columns < CLOSE_UP_SIDE ? board->columns : CLOSE_UP_SIDE;
-    /* The rest of the obstacle lies below its first cell. */
-    return (struct cell_range){start_around(tally->obstacle_row + 2, rows, board->rows),
-                               start_around(tally->obstacle_column, columns, board->columns), rows,
-                               columns};
+    const uint32_t row = tally->region_count > 0 ? tally->regions[0].row : tally->obstacle_row;
+    const uint32_t column =
+        tally->region_count > 0 ? tally->regions[0].column : tally->obstacle_column;
+    const uint32_t rows = MIN(board->rows, CLOSE_UP_SIDE);
+    const uint32_t columns = MIN(board->columns, CLOSE_UP_SIDE);
+    return (struct cell_range){start_around(row + 2, rows, board->rows),
+                               start_around(column, columns, board->columns), rows, columns};
 }
 
 static struct point outermost(struct point a, struct point b)
@@ -128,16 +130,18 @@ static void lay_out(struct layout *layout, const struct solution *solution)
     layout->map = (struct box){MARGIN, MARGIN, scaled(layout->across, board->columns),
                                scaled(layout->down, board->rows)};
     struct point end = {MARGIN + layout->map.width, MARGIN + layout->map.height};
-    if (!solution->proof.tileable && scale.pixels < SMALLEST_READABLE_CELL) {
-        layout->range = range_around_obstacle(board, &solution->tally);
+    if (solution->proof.obstacle.cells && scale.pixels < SMALLEST_READABLE_CELL) {
+        layout->range = close_up_range(board, &solution->tally);
         end = outermost(end, place_close_up(layout));
     }
 
     bool stretched =
         layout->across.cells != layout->down.cells || layout->across.pixels != layout->down.pixels;
-    caption_compose(&layout->caption, solution, stretched);
-    layout->caption_corner = (struct point){MARGIN, end.y + MARGIN * 3 / 4};
-    end = outermost(end, caption_draw(NULL, &layout->caption, layout->caption_corner));
+    if (!is_blank(&solution->proof)) {
+        caption_compose(&layout->caption, solution, stretched);
+        layout->caption_corner = (struct point){MARGIN, end.y + MARGIN * 3 / 4};
+        end = outermost(end, caption_draw(NULL, &layout->caption, layout->caption_corner));
+    }
     layout->size =
         (struct point){(end.x + MARGIN) / PIXEL * PIXEL, (end.y + MARGIN) / PIXEL * PIXEL};
 }
@@ -152,6 +156,17 @@ static struct box on_map(const struct layout *layout, struct cell_range range)
 static void draw_border(struct canvas *canvas, struct box box)
 {
     canvas->box(canvas, box_inset(box, -BORDER), BORDER, BORDER, HOLE_COLOUR);
+}
+
+/* Breaks the border into dashes along the edges that are joined. */
+static void open_border(struct canvas *canvas, struct box map, enum wrap wrap)
+{
+    for (int32_t y = DASH; wrap & WRAP_LEFT_RIGHT && y + DASH < map.height; y += 2 * DASH)
+        for (int32_t x = -BORDER; x <= map.width; x += map.width + BORDER)
+            canvas->box(canvas, (struct box){map.x + x, map.y + y, BORDER, DASH}, 0, 0, PAPER);
+    for (int32_t x = DASH; wrap & WRAP_TOP_BOTTOM && x + DASH < map.width; x += 2 * DASH)
+        for (int32_t y = -BORDER; y <= map.height; y += map.height + BORDER)
+            canvas->box(canvas, (struct box){map.x + x, map.y + y, DASH, BORDER}, 0, 0, PAPER);
 }
 
 /* A frame on the map around what the close-up shows, and a line from one to the other. Both have a
@@ -175,23 +190,22 @@ static void draw_locator(struct canvas *canvas, const struct layout *layout)
     canvas->box(canvas, frame, LOCATOR_GAP, LOCATOR_THICKNESS, INK);
 }
 
-/* In an overview single cells vanish, so the uncovered ones get a mark if they are few. */
-static void draw_uncovered(struct canvas *canvas, const struct layout *layout,
-                           const struct solution *solution)
+/* In an overview single cells vanish, so holes and uncovered cells get a mark if they are few. */
+static void mark_few(struct canvas *canvas, const struct layout *layout,
+                     const struct solution *solution, enum badge badge, uint64_t count)
 {
     const struct board *board = &solution->board;
-    const struct tiling *tiling = &solution->proof.tiling;
-    uint64_t left = tally_cells(&solution->tally) - 2 * solution->tally.dominoes;
-    if (!tiling->right || left > MOST_UNCOVERED_MARKS)
-        return;
-    for (uint32_t row = 0; row < board->rows && left > 0; row++) {
+    for (uint32_t row = 0; row < board->rows && count > 0 && count <= MOST_MARKS; row++) {
         for (size_t word = 0; word < board->stride; word++) {
-            for (uint64_t cells = marks_uncovered(board, tiling, row, word); cells;
-                 cells &= cells - 1, left--) {
+            uint64_t cells = badge == BADGE_HOLE
+                                 ? ~marks_free(board, row, word)
+                                 : marks_uncovered(board, &solution->proof.tiling, row, word);
+            for (; cells && marks_first_column(word, cells) < board->columns;
+                 cells &= cells - 1, count--) {
                 struct cell_range cell = {row, marks_first_column(word, cells), 1, 1};
                 struct point middle = box_centre(on_map(layout, cell));
-                cells_draw_badge(canvas, BADGE_UNCOVERED,
-                                 box_inset((struct box){middle.x, middle.y, 0, 0}, -MARK_REACH));
+                badge_draw(canvas, badge,
+                           box_inset((struct box){middle.x, middle.y, 0, 0}, -MARK_REACH));
             }
         }
     }
@@ -208,15 +222,20 @@ static void draw(struct canvas *canvas, const struct layout *layout,
         cells_draw(canvas, board, &solution->proof,
                    (struct cell_range){0, 0, board->rows, board->columns}, layout->map);
     draw_border(canvas, layout->map);
-    if (layout->overview.pixels)
-        draw_uncovered(canvas, layout, solution);
+    open_border(canvas, layout->map, board->wrap);
+    const uint64_t cells = tally_cells(&solution->tally);
+    if (layout->overview.pixels && solution->proof.obstacle.cells)
+        mark_few(canvas, layout, solution, BADGE_HOLE, board_cells(board) - cells);
+    if (layout->overview.pixels && shows_uncovered(&solution->proof))
+        mark_few(canvas, layout, solution, BADGE_UNCOVERED, cells - 2 * solution->tally.dominoes);
     if (layout->range.rows > 0) {
         draw_locator(canvas, layout);
         cells_draw(canvas, board, &solution->proof, layout->range, layout->close_up);
         draw_border(canvas, layout->close_up);
         caption_draw_range(canvas, layout->range, below(layout->close_up));
     }
-    caption_draw(canvas, &layout->caption, layout->caption_corner);
+    if (layout->caption.answer)
+        caption_draw(canvas, &layout->caption, layout->caption_corner);
 }
 
 static enum status write_png(struct sink *sink, const struct layout *layout,
@@ -246,21 +265,34 @@ const char *picture_extension(enum picture_format format)
     return format == PICTURE_SVG ? "svg" : "png";
 }
 
-enum status write_picture(struct sink *sink, enum picture_format format,
-                          const struct result *result, const struct host *host, struct arena *arena)
+static enum status write_solution(struct sink *sink, enum picture_format format,
+                                  const struct solution *solution, const struct host *host,
+                                  struct arena *arena)
 {
-    const struct solution *const solution = result_solution(result);
     struct layout layout;
     lay_out(&layout, solution);
     size_t mark = arena_mark(arena);
     enum status status = host_cancelled(host) ? STATUS_CANCELLED : STATUS_OK;
     if (status == STATUS_OK && scale_for_board(&solution->board).pixels < SMALLEST_TILED_CELL)
         status = overview_paint(&solution->board, &solution->proof,
-                                (struct block_size){layout.down.cells, layout.across.cells}, host,
+                                (struct patch_size){layout.down.cells, layout.across.cells}, host,
                                 arena, &layout.overview);
     if (status == STATUS_OK)
         status = format == PICTURE_SVG ? write_svg(sink, &layout, solution, host, arena)
                                        : write_png(sink, &layout, solution, host, arena);
     arena_rewind(arena, mark);
     return status;
+}
+
+enum status write_picture(struct sink *sink, enum picture_format format,
+                          const struct result *result, const struct host *host, struct arena *arena)
+{
+    return write_solution(sink, format, result_solution(result), host, arena);
+}
+
+enum status write_blank_picture(struct sink *sink, enum picture_format format,
+                                const struct board *board, const struct host *host,
+                                struct arena *arena)
+{
+    return write_solution(sink, format, &(struct solution){.board = *board}, host, arena);
 }
