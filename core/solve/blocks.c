@@ -1,5 +1,6 @@
 #include "core/solve/blocks.h"
 
+#include "core/solve/kernel.h"
 #include "core/solve/passes.h"
 
 enum {
@@ -8,26 +9,13 @@ enum {
 };
 
 struct solver {
-    const struct board *board;
     enum goal goal;
     const struct kernel *kernel;
-    struct arena *arena;
     struct mosaic mosaic;
     atomic_uint_least64_t uncovered;
     enum colour larger; /* the colour that has more cells, */
     uint64_t excess;    /* and how many more, which no matching changes */
 };
-
-static bool new_search_state(struct solver *solver)
-{
-    struct mosaic *const mosaic = &solver->mosaic;
-    const size_t count = (size_t)mosaic->rows * mosaic->columns;
-    mosaic->marks = arena_alloc(solver->arena, count, sizeof *mosaic->marks);
-    mosaic->notes = arena_alloc(solver->arena, count, sizeof *mosaic->notes);
-    mosaic->heap = arena_alloc(solver->arena, count, sizeof *mosaic->heap);
-    mosaic->list = arena_alloc(solver->arena, count, sizeof *mosaic->list);
-    return mosaic->marks && mosaic->notes && mosaic->heap && mosaic->list;
-}
 
 /* The most dominoes that could still be added: the uncovered cells of the smaller colour. */
 static uint64_t room_left(const struct solver *solver)
@@ -37,8 +25,7 @@ static uint64_t room_left(const struct solver *solver)
 
 static void settle(struct solver *solver, const struct tiling *tiling)
 {
-    const struct census census =
-        pass_settle(solver->kernel, &solver->mosaic, solver->board, tiling);
+    const struct census census = solver->kernel->settle(&solver->mosaic, tiling);
     solver->larger = census.uncovered[BLACK] >= census.uncovered[WHITE] ? BLACK : WHITE;
     solver->excess = census.uncovered[solver->larger] - census.uncovered[opposite(solver->larger)];
     atomic_init(&solver->uncovered, census.uncovered[BLACK] + census.uncovered[WHITE]);
@@ -51,7 +38,18 @@ static struct obstacle_site find_final_obstacle(const struct solver *solver)
         return solver->kernel->find_small_obstacle(&solver->mosaic, true);
     /* Either colour proves the count, and fewer uncovered cells tend to reach less. */
     const enum colour colour = room_left(solver) > 0 ? opposite(solver->larger) : solver->larger;
-    return solver->kernel->find_full_obstacle(&solver->mosaic, colour);
+    (void)solver->kernel->prune(&solver->mosaic, colour);
+    return (struct obstacle_site){colour, whole_window(&solver->mosaic)};
+}
+
+static void match_window(const struct window *window, void *solver)
+{
+    ((const struct solver *)solver)->kernel->match(window);
+}
+
+static void match_in_windows(struct solver *solver, uint32_t side, uint32_t shift)
+{
+    pass_run(pass_in_squares(&solver->mosaic, side, shift), match_window, solver);
 }
 
 /* Ends with a perfect matching or an obstacle, unless the host cancels.
@@ -65,7 +63,7 @@ static struct obstacle_site match(struct solver *solver)
     const uint32_t longest = mosaic->rows > mosaic->columns ? mosaic->rows : mosaic->columns;
     for (uint32_t side = FIRST_WINDOW_SIDE; side < longest; side *= WINDOW_GROWTH) {
         if (room_left(solver) * side > blocks)
-            pass_match(solver->kernel, mosaic, side, 0);
+            match_in_windows(solver, side, 0);
         if (host_cancelled(mosaic->host))
             return (struct obstacle_site){0};
         if (solver->goal == GOAL_DECIDE && side == FIRST_WINDOW_SIDE && solver->uncovered > 0) {
@@ -76,64 +74,87 @@ static struct obstacle_site match(struct solver *solver)
         /* Windows astride the last ones' edges take work from larger ones, which fewer threads can
          * share. But among many uncovered cells most are there to stay, and it would be wasted. */
         if (2 * side < longest && room_left(solver) * side > blocks && room_left(solver) < blocks)
-            pass_match(solver->kernel, mosaic, 2 * side, side / 2);
+            match_in_windows(solver, 2 * side, side / 2);
     }
-    if (blocks > 1 && room_left(solver) > 0)
-        pass_match(solver->kernel, mosaic, longest, 0);
+    const bool wraps = board_joins_rows(mosaic->board) || board_joins_columns(mosaic->board);
+    if ((blocks > 1 || wraps) && room_left(solver) > 0)
+        match_in_windows(solver, longest, 0);
     if (solver->uncovered == 0 || host_cancelled(mosaic->host))
         return (struct obstacle_site){0};
     return find_final_obstacle(solver);
 }
 
-static enum status export_proof(const struct solver *solver, struct obstacle_site site,
-                                uint64_t *right, uint64_t *down, struct proof *proof)
+uint64_t *new_tiling_bitmap(const struct board *board, struct arena *arena)
 {
-    const struct board *const board = solver->board;
-    *proof = (struct proof){.tileable = site.band.rows == 0};
-    if (proof->tileable || solver->goal == GOAL_MAXIMUM) {
-        pass_export(solver->kernel, &solver->mosaic, board, right, down);
-        proof->tiling = (struct tiling){right, down};
-    }
-    if (!proof->tileable) {
-        const uint32_t top = site.band.top * BLOCK_SIDE;
-        const uint32_t rows = MIN(board->rows - top, site.band.rows * BLOCK_SIDE);
-        uint64_t *const cells = arena_alloc(solver->arena, rows * board->stride, sizeof *cells);
-        if (!cells)
-            return STATUS_NO_MEMORY;
-        solver->kernel->export_obstacle(&site.band, board, site.colour, cells);
-        proof->obstacle = (struct obstacle){cells, top, rows};
-    }
-    return host_cancelled(solver->mosaic.host) ? STATUS_CANCELLED : STATUS_OK;
+    return arena_alloc(arena, divide_up(board->rows, BLOCK_SIDE) * board->stride,
+                       BLOCK_SIDE * sizeof(uint64_t));
+}
+
+/* Between the first tiling and the last, each bitmap has room for two sets of cells per block. */
+static bool allocate_blocks(struct mosaic *mosaic, struct arena *arena, void *right, void *down)
+{
+    const size_t count = (size_t)mosaic->rows * mosaic->columns;
+    const struct pass tiles = pass_in_squares(mosaic, TILE_SIDE, 0);
+    mosaic->notes = right;
+    mosaic->reached = (void *)((uint8_t *)right + count * CELLS_BYTES);
+    mosaic->parents = down;
+    mosaic->blocks = arena_alloc(arena, count, BLOCK_BYTES);
+    mosaic->guides = arena_alloc(arena, count, sizeof *mosaic->guides);
+    mosaic->heap = arena_alloc(arena, count, sizeof *mosaic->heap);
+    mosaic->list = arena_alloc(arena, count, sizeof *mosaic->list);
+    mosaic->tile_lists = arena_alloc(arena, pass_window_count(&tiles), 3 * sizeof(uint32_t));
+    return mosaic->blocks && mosaic->guides && mosaic->heap && mosaic->list && mosaic->tile_lists;
+}
+
+static bool export_obstacle(const struct solver *solver, struct obstacle_site site,
+                            struct arena *arena, struct obstacle *obstacle)
+{
+    const struct board *const board = solver->mosaic.board;
+    const uint32_t top = site.band.top * BLOCK_SIDE;
+    const uint32_t rows = MIN(board->rows - top, site.band.rows * BLOCK_SIDE);
+    uint64_t *const cells = arena_alloc(arena, rows * board->stride, sizeof *cells);
+    if (!cells)
+        return false;
+    solver->kernel->export_obstacle(&site, cells);
+    *obstacle = (struct obstacle){cells, top, rows};
+    return true;
 }
 
 enum status solve_in_blocks(const struct board *board, const struct solve_options *options,
                             const struct host *host, struct arena *arena, uint64_t *right,
-                            uint64_t *down, struct proof *proof)
+                            uint64_t *down, uint32_t twist, struct proof *proof)
 {
     struct solver solver = {
-        .board = board,
         .goal = options->goal,
         .kernel = kernel_for(options->isa),
-        .arena = arena,
-        .mosaic = {.rows = divide_up(board->rows, BLOCK_SIDE),
+        .mosaic = {.board = board,
+                   .host = host,
+                   .rows = divide_up(board->rows, BLOCK_SIDE),
                    .columns = divide_up(board->columns, BLOCK_SIDE),
-                   .uncovered = &solver.uncovered,
-                   .host = host},
+                   .twist = twist,
+                   .uncovered = &solver.uncovered},
     };
     struct mosaic *const mosaic = &solver.mosaic;
-    mosaic->blocks =
-        arena_alloc(arena, (size_t)mosaic->rows * mosaic->columns, sizeof(struct block));
-    const size_t searching = arena_mark(arena);
-    if (!mosaic->blocks || !new_search_state(&solver))
+    mosaic->usable = arena_alloc(arena, (size_t)2 * mosaic->rows * mosaic->columns, CELLS_BYTES);
+    const size_t before_blocks = arena_mark(arena);
+    if (!mosaic->usable || !allocate_blocks(mosaic, arena, right, down))
         return STATUS_NO_MEMORY;
 
-    settle(&solver, &(struct tiling){right, down});
+    const struct tiling tiling = {right, down};
+    settle(&solver, &tiling);
     if (host_cancelled(host))
         return STATUS_CANCELLED;
     const struct obstacle_site site = match(&solver);
     if (host_cancelled(host))
         return STATUS_CANCELLED;
 
-    arena_rewind(arena, searching);
-    return export_proof(&solver, site, right, down, proof);
+    *proof = (struct proof){.tileable = site.band.rows == 0};
+    if (proof->tileable || solver.goal == GOAL_MAXIMUM) {
+        solver.kernel->export_tiling(mosaic, right, down);
+        proof->tiling = tiling;
+    }
+    arena_rewind(arena, before_blocks);
+    if (!proof->tileable && !export_obstacle(&solver, site, arena, &proof->obstacle))
+        return STATUS_NO_MEMORY;
+    return host_cancelled(host) ? STATUS_CANCELLED : STATUS_OK;
 }

@@ -1,47 +1,44 @@
-/* The vector kernel: all that touches planes. The files in kernel/ are compiled once for each
+/* The vector kernel: all that touches cells. The files in kernel/ are compiled once for each
  * instruction set, with KERNEL_ISA as its name, and each build fills one of these tables.
  *
- * A band is a window as wide as the mosaic. When the host cancels, a function returns soon and
- * leaves the mosaic and its result without meaning. */
+ * All but `match` on a part of the mosaic may use the host's threads. When the host cancels, a
+ * function returns soon and leaves the mosaic and its result without meaning. */
 #ifndef CORE_SOLVE_KERNEL_H
 #define CORE_SOLVE_KERNEL_H
 
 #include "core/solve/mosaic.h"
 #include "core/solve/solve.h"
 
-/* Uncovered cells, by colour. */
-struct census {
-    uint64_t uncovered[2];
-};
-
-/* Where an obstacle is: it has taken the place of the blocks' `free` cells of its colour, so the
- * mosaic is of no more use but to be exported. */
+/* Where an obstacle is: it has taken the place of the usable cells of its colour, so the mosaic is
+ * of no more use but to be exported. */
 struct obstacle_site {
     enum colour colour;
-    struct window band; /* has no rows when none was found */
+    struct window band; /* as wide as the mosaic; has no rows when none was found */
 };
 
 struct kernel {
-    /* Fills the band's blocks from a board and a tiling, and makes the matching maximum within each
-     * block. */
-    struct census (*settle)(const struct window *band, const struct board *board,
-                            const struct tiling *tiling);
+    /* Fills the blocks from the board and a tiling, and makes the matching maximum within each. */
+    struct census (*settle)(const struct mosaic *mosaic, const struct tiling *tiling);
 
     /* Makes the matching maximum within the window, and keeps the mosaic's count up to date. */
     void (*match)(const struct window *window);
 
-    /* The smallest of a few obstacles that are cheap to find. One is always found if the colours
-     * are unequal, or if the matching is known to be `maximum` and leaves a cell uncovered. */
+    /* Leaves usable only what can be reached from the uncovered cells of `colour`, which includes
+     * all augmenting paths, now and later. Returns the uncovered cells that are still usable. */
+    struct census (*prune)(const struct mosaic *mosaic, enum colour colour);
+
+    /* Makes all free cells usable again. */
+    void (*restore)(const struct mosaic *mosaic);
+
+    /* The smallest of a few obstacles that are cheap to find, in a mosaic that is not pruned. One
+     * is always found if the colours are unequal, or if the matching is known to be `maximum` and
+     * leaves a cell uncovered. */
     struct obstacle_site (*find_small_obstacle)(const struct mosaic *mosaic, bool maximum);
 
-    /* The obstacle that accounts for all uncovered cells of `colour` in a maximum matching. */
-    struct obstacle_site (*find_full_obstacle)(const struct mosaic *mosaic, enum colour colour);
+    void (*export_tiling)(const struct mosaic *mosaic, uint64_t *right, uint64_t *down);
 
-    /* These write the band's rows of bitmaps. An obstacle's bitmap starts at the band's top. */
-    void (*export_tiling)(const struct window *band, const struct board *board, uint64_t *right,
-                          uint64_t *down);
-    void (*export_obstacle)(const struct window *band, const struct board *board,
-                            enum colour colour, uint64_t *cells);
+    /* Reads only the usable cells. The bitmap starts at the top of the obstacle's band. */
+    void (*export_obstacle)(const struct obstacle_site *site, uint64_t *cells);
 };
 
 const struct kernel *kernel_for(enum isa isa);

@@ -1,9 +1,7 @@
-/* The solver's form of a board: blocks of 32 x 32 cells, kept as bit planes.
+/* The solver's form of a board: a grid of blocks of 32 x 32 cells, and windows on it.
  *
- * A block is 16 x 16 squares of 2 x 2 cells. A plane has one bit for each square, so four planes
- * make a block: one for each corner of the squares, which is to say for each colour and row parity.
- * Every cell has two "inner" neighbours in its own square, at the same bit of another plane, and
- * two "outer" ones, a bit or a lane away. One operation on planes thus moves 256 cells at once. */
+ * Only the kernel knows what is in a block (kernel/block.h), since each instruction set keeps cells
+ * in the order that suits it. */
 #ifndef CORE_SOLVE_MOSAIC_H
 #define CORE_SOLVE_MOSAIC_H
 
@@ -14,44 +12,10 @@
 #include <sys/param.h>
 
 enum {
-    BLOCK_SIDE = 32
-};
-
-/* Bit j of lane i is the square in row i and column j. */
-typedef uint16_t plane __attribute__((vector_size(32), aligned(32)));
-
-/* A set of cells of one colour in one block, in even and in odd rows: one cache line. */
-struct cells {
-    plane half[2];
-};
-
-/* The way from a cell to a neighbour. The way back is the same link. */
-enum link {
-    LINK_INNER = 0,
-    LINK_OUTER = 1,
-    LINK_VERTICAL = 2,
-    LINK_COUNT = 4,
-};
-
-/* A link for each cell of one colour, bit by bit. */
-struct links {
-    struct cells outer;
-    struct cells vertical;
-};
-
-/* The board and the matching. Arrays go by colour. */
-struct block {
-    struct cells free[2];
-    struct cells covered[2];
-    struct links mate[2]; /* has a meaning for covered cells only */
-};
-
-/* The state of searches. A search starts from uncovered cells of the "near" colour, steps to any
- * neighbour, which has the "far" colour, and goes on from that neighbour's mate. */
-struct marks {
-    struct cells alive[2];   /* may still lie on an augmenting path within the window */
-    struct cells reached[2]; /* empty between searches */
-    struct links parent;     /* for reached far cells: where the search came from */
+    BLOCK_SIDE = 32,
+    CELLS_BYTES = BLOCK_SIDE * BLOCK_SIDE / 2 / 8, /* a set of a block's cells of one colour */
+    BLOCK_BYTES = 8 * CELLS_BYTES,
+    TILE_SIDE = 32, /* in blocks: a flood of the whole mosaic is shared out in such squares */
 };
 
 enum side {
@@ -62,27 +26,33 @@ enum side {
     SIDE_COUNT,
 };
 
-/* What searches know of a block as a whole. */
-struct note {
-    uint32_t distance; /* in blocks, to an uncovered cell of the far colour: a guide, not a fact */
-    uint32_t depth;    /* in blocks, from where the current search or flood began */
-    uint8_t sides;     /* a bit for each side that has a neighbour in the window */
-    uint8_t colours;   /* a bit for each colour that may have living uncovered cells here */
-    bool queued;
-    bool touched; /* has reached cells */
+/* What steers searches. It is apart from the blocks so that a pass over all of it is cheap. */
+struct guide {
+    uint32_t distance; /* in blocks, to a root of the far colour: a guess, not a fact */
+    uint32_t colours;  /* a bit for each colour that has roots here */
 };
 
-/* Each array has one entry per block, row by row. */
 struct mosaic {
+    const struct board *board;
+    const struct host *host;
     uint32_t rows; /* in blocks */
     uint32_t columns;
+    uint32_t twist;                   /* blocks.h explains it */
+    atomic_uint_least64_t *uncovered; /* cells of both colours, on the whole board */
+
+    /* These have an entry for each block, row by row. */
     struct block *blocks;
-    struct marks *marks;
+    struct cells *usable; /* two, by colour: the free cells, less any that are known to be final */
     struct note *notes;
+    struct guide *guides;
+
+    /* These have as many, and each window has a share of them for its searches. */
+    struct cells *reached;
+    struct links *parents;
     uint64_t *heap;
     uint32_t *list;
-    atomic_uint_least64_t *uncovered; /* cells of both colours, on the whole board */
-    const struct host *host;
+
+    uint32_t *tile_lists; /* three entries for each tile */
 };
 
 /* A rectangle of blocks that is worked on as if it were the whole board. A domino that crosses its
@@ -93,6 +63,11 @@ struct window {
     uint32_t left;
     uint32_t rows;
     uint32_t columns;
+};
+
+/* Uncovered cells, by colour. */
+struct census {
+    uint64_t uncovered[2];
 };
 
 static inline uint32_t divide_up(uint32_t size, uint32_t step)
@@ -115,10 +90,33 @@ static inline uint32_t window_size(const struct window *window)
     return window->rows * window->columns;
 }
 
+static inline bool window_is_whole(const struct window *window)
+{
+    return window->rows == window->mosaic->rows && window->columns == window->mosaic->columns;
+}
+
+/* Whether the board wraps, and the window reaches from one edge to the other. */
+static inline bool window_joins_columns(const struct window *window)
+{
+    return board_joins_columns(window->mosaic->board) && window->columns == window->mosaic->columns;
+}
+
+static inline bool window_joins_rows(const struct window *window)
+{
+    return board_joins_rows(window->mosaic->board) && window->rows == window->mosaic->rows;
+}
+
 /* The index of the first block in a row of the window. */
 static inline uint32_t window_row(const struct window *window, uint32_t row)
 {
     return (window->top + row) * window->mosaic->columns + window->left;
+}
+
+/* Where the window's share of the mosaic's heap and list starts. Windows side by side have the same
+ * height, so their shares do not overlap. */
+static inline uint32_t window_share(const struct window *window)
+{
+    return window->top * window->mosaic->columns + window->left * window->rows;
 }
 
 #define FOR_EACH_BLOCK(index, window)                                                              \

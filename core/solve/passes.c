@@ -1,43 +1,28 @@
 #include "core/solve/passes.h"
 
-/* Enough work to be worth waking a thread. */
 enum {
-    BLOCKS_PER_BAND = 2048
+    BLOCKS_PER_BAND = 1024
 };
 
-/* The mosaic, cut into windows of one shape but for those at its right and bottom edges. */
-struct pass {
-    const struct kernel *kernel;
-    const struct mosaic *mosaic;
-    uint32_t rows;
-    uint32_t columns;
-    uint32_t shift; /* of all windows, up and to the left */
-};
-
-struct settling {
+struct work {
     struct pass pass;
-    const struct board *board;
-    const struct tiling *tiling;
-    atomic_uint_least64_t uncovered[2];
+    window_task *task;
+    void *argument;
 };
 
-struct exporting {
-    struct pass pass;
-    const struct board *board;
-    uint64_t *right;
-    uint64_t *down;
-};
-
-static struct pass in_bands(const struct kernel *kernel, const struct mosaic *mosaic)
+struct pass pass_in_bands(const struct mosaic *mosaic)
 {
-    return (struct pass){kernel, mosaic, divide_up(BLOCKS_PER_BAND, mosaic->columns),
-                         mosaic->columns, 0};
+    return (struct pass){mosaic, divide_up(BLOCKS_PER_BAND, mosaic->columns), mosaic->columns, 0};
 }
 
-static size_t window_count(const struct pass *pass)
+static uint32_t windows_across(const struct pass *pass)
 {
-    return (size_t)divide_up(pass->mosaic->rows + pass->shift, pass->rows) *
-           divide_up(pass->mosaic->columns + pass->shift, pass->columns);
+    return divide_up(pass->mosaic->columns + pass->shift, pass->columns);
+}
+
+uint32_t pass_window_count(const struct pass *pass)
+{
+    return divide_up(pass->mosaic->rows + pass->shift, pass->rows) * windows_across(pass);
 }
 
 /* Where the nth window along an axis starts. */
@@ -46,12 +31,11 @@ static uint32_t edge(uint32_t nth, uint32_t step, uint32_t shift, uint32_t lengt
     return nth == 0 ? 0 : MIN(nth * step - shift, length);
 }
 
-static struct window nth_window(const struct pass *pass, size_t number)
+struct window pass_window(const struct pass *pass, uint32_t number)
 {
     const struct mosaic *const mosaic = pass->mosaic;
-    const uint32_t across = divide_up(mosaic->columns + pass->shift, pass->columns);
-    const uint32_t y = (uint32_t)number / across;
-    const uint32_t x = (uint32_t)number % across;
+    const uint32_t y = number / windows_across(pass);
+    const uint32_t x = number % windows_across(pass);
     const uint32_t top = edge(y, pass->rows, pass->shift, mosaic->rows);
     const uint32_t left = edge(x, pass->columns, pass->shift, mosaic->columns);
     return (struct window){mosaic, top, left,
@@ -59,53 +43,23 @@ static struct window nth_window(const struct pass *pass, size_t number)
                            edge(x + 1, pass->columns, pass->shift, mosaic->columns) - left};
 }
 
-static void settle_band(void *argument, size_t number)
+uint32_t pass_window_of_block(const struct pass *pass, uint32_t index)
 {
-    struct settling *const work = argument;
-    if (host_cancelled(work->pass.mosaic->host))
-        return;
-    const struct window band = nth_window(&work->pass, number);
-    const struct census census = work->pass.kernel->settle(&band, work->board, work->tiling);
-    atomic_fetch_add(&work->uncovered[BLACK], census.uncovered[BLACK]);
-    atomic_fetch_add(&work->uncovered[WHITE], census.uncovered[WHITE]);
+    const uint32_t row = index / pass->mosaic->columns + pass->shift;
+    const uint32_t column = index % pass->mosaic->columns + pass->shift;
+    return row / pass->rows * windows_across(pass) + column / pass->columns;
 }
 
-struct census pass_settle(const struct kernel *kernel, const struct mosaic *mosaic,
-                          const struct board *board, const struct tiling *tiling)
+static void run_window(void *argument, size_t number)
 {
-    struct settling work = {.pass = in_bands(kernel, mosaic), .board = board, .tiling = tiling};
-    host_parallel_for(mosaic->host, window_count(&work.pass), settle_band, &work);
-    return (struct census){{work.uncovered[BLACK], work.uncovered[WHITE]}};
+    const struct work *const work = argument;
+    const struct window window = pass_window(&work->pass, (uint32_t)number);
+    if (!host_cancelled(window.mosaic->host))
+        work->task(&window, work->argument);
 }
 
-static void match_window(void *argument, size_t number)
+void pass_run(struct pass pass, window_task *task, void *argument)
 {
-    const struct pass *const pass = argument;
-    const struct window window = nth_window(pass, number);
-    if (!host_cancelled(pass->mosaic->host))
-        pass->kernel->match(&window);
-}
-
-void pass_match(const struct kernel *kernel, const struct mosaic *mosaic, uint32_t side,
-                uint32_t shift)
-{
-    struct pass pass = {kernel, mosaic, side, side, shift};
-    host_parallel_for(mosaic->host, window_count(&pass), match_window, &pass);
-}
-
-static void export_band(void *argument, size_t number)
-{
-    const struct exporting *const work = argument;
-    const struct window band = nth_window(&work->pass, number);
-    if (!host_cancelled(work->pass.mosaic->host))
-        work->pass.kernel->export_tiling(&band, work->board, work->right, work->down);
-}
-
-void pass_export(const struct kernel *kernel, const struct mosaic *mosaic,
-                 const struct board *board, uint64_t *right, uint64_t *down)
-{
-    struct exporting work = {.pass = in_bands(kernel, mosaic), .board = board};
-    work.right = right;
-    work.down = down;
-    host_parallel_for(mosaic->host, window_count(&work.pass), export_band, &work);
+    struct work work = {pass, task, argument};
+    host_parallel_for(pass.mosaic->host, pass_window_count(&pass), run_window, &work);
 }

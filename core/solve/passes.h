@@ -1,22 +1,37 @@
-/* The kernel's work on a whole mosaic, shared out among the host's threads.
+/* Work on a whole mosaic, shared out among the host's threads.
  *
  * How a mosaic is cut up depends on its size alone, and no piece reads what another writes, so the
  * result is the same for any number of threads. */
 #ifndef CORE_SOLVE_PASSES_H
 #define CORE_SOLVE_PASSES_H
 
-#include "core/solve/kernel.h"
+#include "core/solve/mosaic.h"
 
-/* Fills the blocks, with a matching that is maximum within each. */
-struct census pass_settle(const struct kernel *kernel, const struct mosaic *mosaic,
-                          const struct board *board, const struct tiling *tiling);
+/* The mosaic, cut into windows of one shape but for those at its edges. */
+struct pass {
+    const struct mosaic *mosaic;
+    uint32_t rows; /* of a window */
+    uint32_t columns;
+    uint32_t shift; /* of all windows, up and to the left */
+};
 
-/* Makes the matching maximum within each square window of `side` blocks. The first row and
- * column of windows are `shift` blocks short. */
-void pass_match(const struct kernel *kernel, const struct mosaic *mosaic, uint32_t side,
-                uint32_t shift);
+static inline struct pass pass_in_squares(const struct mosaic *mosaic, uint32_t side,
+                                          uint32_t shift)
+{
+    return (struct pass){mosaic, side, side, shift};
+}
 
-void pass_export(const struct kernel *kernel, const struct mosaic *mosaic,
-                 const struct board *board, uint64_t *right, uint64_t *down);
+/* Windows as wide as the mosaic, each with enough blocks to be worth waking a thread. */
+struct pass pass_in_bands(const struct mosaic *mosaic);
+
+/* Windows are numbered row by row. */
+uint32_t pass_window_count(const struct pass *pass);
+struct window pass_window(const struct pass *pass, uint32_t number);
+uint32_t pass_window_of_block(const struct pass *pass, uint32_t index);
+
+typedef void window_task(const struct window *window, void *argument);
+
+/* Runs the task on each window, unless the host has cancelled. */
+void pass_run(struct pass pass, window_task *task, void *argument);
 
 #endif

@@ -40,13 +40,13 @@ enum status solve_board(const struct board *board, const struct solve_options *o
     if (options->goal == GOAL_DECIDE && sweeps->find_lone_cell(board, &lone))
         return prove_lone_cell(board, lone, arena, proof);
 
-    uint64_t *const right = arena_alloc(arena, board->rows * board->stride, sizeof *right);
-    uint64_t *const down = arena_alloc(arena, board->rows * board->stride, sizeof *down);
+    uint64_t *const right = new_tiling_bitmap(board, arena);
+    uint64_t *const down = new_tiling_bitmap(board, arena);
     if (!right || !down)
         return STATUS_NO_MEMORY;
     if (sweeps->lay_rows(board, host, right, down)) {
         *proof = (struct proof){.tileable = true, .tiling = {right, down}};
         return STATUS_OK;
     }
-    return solve_in_blocks(board, options, host, arena, right, down, proof);
+    return solve_in_blocks(board, options, host, arena, right, down, 0, proof);
 }

@@ -1,111 +1,120 @@
-/* Sets of cells, and their neighbours.
+/* Sets of the cells of one colour in one block, and their neighbours.
  *
- * Colours and links are meant to be constants where these are called: everything is inlined, and
- * what is left is straight code on registers. */
+ * A block is 16 x 16 squares of 2 x 2 cells, and a row has 16 cells of each colour: bit j of the
+ * row is the one in square j. Every cell has two "inner" neighbours in its own square and two
+ * "outer" ones in the next. So the neighbours of all 512 cells are a shift or a shuffle away.
+ *
+ * This file has the contracts. cells_wide.h keeps a set in one register of AVX-512, and
+ * cells_planes.h in two planes; no choice depends on which. Colours and links are meant to be
+ * constants where these are called: everything is inlined, and what is left is straight code. */
 #ifndef CORE_SOLVE_KERNEL_CELLS_H
 #define CORE_SOLVE_KERNEL_CELLS_H
 
 #include "core/solve/kernel/plane.h"
+#include "core/solve/mosaic.h"
 
-/* Within its block. */
-struct cell {
-    uint32_t row;
-    uint32_t column;
+/* The way from a cell to a neighbour. The way back is the same link. */
+enum link {
+    LINK_INNER = 0,
+    LINK_OUTER = 1,
+    LINK_VERTICAL = 2,
+    LINK_OUTER_VERTICAL = 3,
+    LINK_COUNT,
 };
 
-#define NO_CELLS ((struct cells){{{0}, {0}}})
+/* The last row and column of squares in a block: 15, unless a seam of the board comes sooner. */
+struct extent {
+    unsigned row;
+    unsigned column;
+};
 
-INLINE struct cells both(struct cells a, struct cells b)
-{
-    return (struct cells){{a.half[0] & b.half[0], a.half[1] & b.half[1]}};
-}
+#define FULL_EXTENT ((struct extent){15, 15})
 
-INLINE struct cells either(struct cells a, struct cells b)
-{
-    return (struct cells){{a.half[0] | b.half[0], a.half[1] | b.half[1]}};
-}
+/* A set of cells of one colour along the sides of a block, 16 bits for each side. A cell has the
+ * same bit as the cell that it faces in the next block, so a rim is handed over as it is. */
+typedef uint64_t rim;
 
-INLINE struct cells without(struct cells a, struct cells b)
-{
-    return (struct cells){{a.half[0] & ~b.half[0], a.half[1] & ~b.half[1]}};
-}
+struct cells;
 
-INLINE struct cells half_of(struct cells cells, unsigned half)
-{
-    cells.half[1 - half] = (plane){0};
-    return cells;
-}
+INLINE struct cells both(struct cells a, struct cells b);
+INLINE struct cells either(struct cells a, struct cells b);
+INLINE struct cells without(struct cells a, struct cells b);
+INLINE bool any(struct cells cells);
 
-INLINE bool any(struct cells cells)
-{
-    return plane_any(cells.half[0] | cells.half[1]);
-}
+/* The same set, but the compiler may not regroup the operations before and after. The inner loops
+ * are bound by latency, and are written so that the slowest shuffle is needed last. */
+INLINE struct cells computed(struct cells cells);
+
+/* Those in even rows (0) or odd rows (1). Half `colour` has that colour's cells in even columns. */
+INLINE struct cells half_of(struct cells cells, unsigned half);
+
+/* Between a set and its halves as planes, in which lane i is row 2i or 2i + 1. */
+INLINE struct cells of_planes(plane even, plane odd);
+INLINE plane to_plane(struct cells cells, unsigned half);
+
+/* One member of a set that is not empty: the first in an even row, or else in an odd one. */
+INLINE struct cells first_of(struct cells cells);
+
+/* The neighbours along `link` of cells of `colour`, as far as they are in the same block. */
+INLINE struct cells across(struct cells cells, enum colour colour, enum link link);
+
+/* Between a set and its rim: on the left and right sides, or on the upper and lower ones. */
+INLINE rim to_side_rim(struct cells cells, enum colour colour, struct extent extent);
+INLINE rim to_end_rim(struct cells cells, enum colour colour, struct extent extent);
+INLINE struct cells of_side_rim(rim bits, enum colour colour, struct extent extent);
+INLINE struct cells of_end_rim(rim bits, enum colour colour, struct extent extent);
+
+#ifdef __AVX512BW__
+#include "core/solve/kernel/cells_wide.h"
+#else
+#include "core/solve/kernel/cells_planes.h"
+#endif
+
+_Static_assert(sizeof(struct cells) == CELLS_BYTES, "the mosaic is allocated by this size");
 
 INLINE uint32_t count(struct cells cells)
 {
     if (!any(cells))
         return 0;
+    const union {
+        struct cells cells;
+        uint64_t words[8];
+    } view = {cells};
     int total = 0;
     UNROLLED
     for (int word = 0; word < 4; word++)
-        total += __builtin_popcountll(((plane_words)cells.half[0])[word]) +
-                 __builtin_popcountll(((plane_words)cells.half[1])[word]);
+        total +=
+            __builtin_popcountll(view.words[word]) + __builtin_popcountll(view.words[word + 4]);
     return (uint32_t)total;
 }
 
-/* The row and column in its block of one member of a set that is not empty. */
-INLINE struct cell first_cell(struct cells cells, enum colour colour)
+INLINE rim to_rim(struct cells cells, enum colour colour, struct extent extent)
 {
-    const unsigned half = !plane_any(cells.half[0]);
-    const plane_words words = (plane_words)(half ? cells.half[1] : cells.half[0]);
-    const unsigned filled =
-        (unsigned)((words[0] != 0) | (words[1] != 0) << 1 | (words[2] != 0) << 2);
-    const unsigned word = (unsigned)__builtin_ctz(filled | 1U << 3);
-    const unsigned bit = word * 64 + (unsigned)__builtin_ctzll(words[word]);
-    return (struct cell){bit / 16 * 2 + half, bit % 16 * 2 + (half ^ colour)};
+    return to_side_rim(cells, colour, extent) | to_end_rim(cells, colour, extent);
 }
 
-INLINE struct cells only_cell(struct cell cell)
+INLINE struct cells of_rim(rim bits, enum colour colour, struct extent extent)
 {
-    struct cells cells = NO_CELLS;
-    cells.half[cell.row % 2][cell.row / 2] = (uint16_t)(1U << cell.column / 2);
-    return cells;
+    return either(of_side_rim(bits, colour, extent), of_end_rim(bits, colour, extent));
 }
 
-/* The neighbours along `link` of cells of `colour`, as far as they are in the same block.
- * Half `colour` of a set holds its cells in even columns. */
-INLINE struct cells across(struct cells cells, enum colour colour, enum link link)
+/* Moves the cells on the left and right sides down or up by an even number of rows. */
+INLINE rim shift_side_rim(rim bits, unsigned rows, bool down)
 {
-    const plane even = cells.half[0];
-    const plane odd = cells.half[1];
-    if (link == LINK_INNER)
-        return cells;
-    if (link == LINK_VERTICAL)
-        return (struct cells){{odd, even}};
-    if (link & LINK_VERTICAL)
-        return (struct cells){{plane_down(odd), plane_up(even)}};
-    return colour == BLACK ? (struct cells){{even >> 1, odd << 1}}
-                           : (struct cells){{even << 1, odd >> 1}};
+    const unsigned shift = rows / 2 * RIM_BITS_PER_SQUARE;
+    const rim even = bits & RIM_OF_EVEN_ROWS;
+    const rim odd = bits ^ even;
+    return ((down ? even << shift : even >> shift) & RIM_OF_EVEN_ROWS) |
+           ((down ? odd << shift : odd >> shift) & (RIM_OF_EVEN_ROWS ^ UINT32_MAX));
 }
 
-/* Their neighbours in the next block on `side`. */
-INLINE struct cells beyond(struct cells cells, enum colour colour, enum side side)
+/* The bits that `side` has in a rim of `colour`. They rise from left to right, or downward. */
+INLINE rim rim_of_side(enum side side, enum colour colour)
 {
-    struct cells next = NO_CELLS;
-    if (side == SIDE_LEFT)
-        next.half[colour] = cells.half[colour] << 15;
-    else if (side == SIDE_RIGHT)
-        next.half[opposite(colour)] = cells.half[opposite(colour)] >> 15;
-    else if (side == SIDE_UP)
-        next.half[1] = plane_wrap_up(cells.half[0]);
-    else
-        next.half[0] = plane_wrap_down(cells.half[1]);
-    return next;
-}
-
-INLINE enum link link_to(enum side side)
-{
-    return side == SIDE_LEFT || side == SIDE_RIGHT ? LINK_OUTER : LINK_OUTER | LINK_VERTICAL;
+    const bool first = (side == SIDE_LEFT || side == SIDE_UP) == (colour == BLACK);
+    if (side == SIDE_LEFT || side == SIDE_RIGHT)
+        return first ? RIM_OF_EVEN_ROWS : RIM_OF_EVEN_ROWS ^ UINT32_MAX;
+    return (rim)UINT16_MAX << (first ? 32 : 48);
 }
 
 #endif

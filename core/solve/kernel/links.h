@@ -4,6 +4,14 @@
 
 #include "core/solve/kernel/cells.h"
 
+/* A link for each cell of one colour, bit by bit. */
+struct links {
+    struct cells outer;
+    struct cells vertical;
+};
+
+#define NO_LINKS ((struct links){NO_CELLS, NO_CELLS})
+
 /* Those of `cells` whose link is `link`. */
 INLINE struct cells with_link(struct cells cells, const struct links *links, enum link link)
 {
@@ -18,70 +26,84 @@ INLINE void set_link(struct links *links, struct cells cells, enum link link)
         link & LINK_VERTICAL ? either(links->vertical, cells) : without(links->vertical, cells);
 }
 
-INLINE struct cells uncovered(const struct block *block, enum colour colour)
-{
-    return without(block->free[colour], block->covered[colour]);
-}
-
-INLINE void uncover(struct block *block)
-{
-    block->covered[BLACK] = block->covered[WHITE] = NO_CELLS;
-    block->mate[BLACK] = block->mate[WHITE] = (struct links){NO_CELLS, NO_CELLS};
-}
-
-/* Gives the cells a mate along `link`. */
-INLINE void cover(struct block *block, struct cells cells, enum colour colour, enum link link)
-{
-    block->covered[colour] = either(block->covered[colour], cells);
-    set_link(&block->mate[colour], cells, link);
-}
-
-/* The same for both ends of the dominoes, as far as they are in the block. */
-INLINE void lay(struct block *block, struct cells cells, enum colour colour, enum link link)
-{
-    cover(block, cells, colour, link);
-    cover(block, across(cells, colour, link), opposite(colour), link);
-}
-
-/* Links sorted for following them many times. */
+/* Links sorted for following them many times: for each, the cells in the block that it leads to.
+ * One across a seam inside the block leads to a cell that is not on the board, and no further. */
 struct routes {
     struct cells by_link[LINK_COUNT];
 };
 
-INLINE struct routes routes_of(struct cells cells, const struct links *links)
+INLINE struct routes routes_of(struct cells cells, enum colour colour, const struct links *links)
 {
     struct routes routes;
     UNROLLED
     for (enum link link = 0; link < LINK_COUNT; link++)
-        routes.by_link[link] = with_link(cells, links, link);
+        routes.by_link[link] = computed(across(with_link(cells, links, link), colour, link));
     return routes;
 }
 
-/* Where the routes lead from `cells`, as far as that is in the same block. */
-INLINE struct cells follow(struct cells cells, enum colour colour, const struct routes *routes)
+/* `ends`, and the cells in the block that the routes lead to from `cells`. */
+INLINE struct cells follow_onto(struct cells ends, struct cells cells, enum colour colour,
+                                const struct routes *routes)
 {
-    struct cells ends = NO_CELLS;
+    static const enum link order[] = {LINK_INNER, LINK_VERTICAL, LINK_OUTER, LINK_OUTER_VERTICAL};
     UNROLLED
-    for (enum link link = 0; link < LINK_COUNT; link++)
-        ends = either(ends, across(both(cells, routes->by_link[link]), colour, link));
+    for (unsigned step = 0; step < LINK_COUNT; step++) {
+        const struct cells moved = computed(across(cells, colour, order[step]));
+        ends = computed(either(ends, both(moved, routes->by_link[order[step]])));
+    }
     return ends;
 }
 
-/* One step of a search: takes the neighbours of `front` out of `open` and returns them. Each gets
- * a link back to the front in `parent`, where its bits must be zero: an inner one if it can, and a
- * horizontal one before a vertical one. */
-INLINE struct cells advance(struct cells front, enum colour near, struct cells *open,
-                            struct links *parent)
+INLINE struct cells follow(struct cells cells, enum colour colour, const struct routes *routes)
 {
-    const struct cells inner = either(front, across(front, near, LINK_VERTICAL));
-    const struct cells sideways = across(front, near, LINK_OUTER);
-    const struct cells upright = across(front, near, LINK_OUTER | LINK_VERTICAL);
-    const struct cells gain = both(either(either(inner, sideways), upright), *open);
-    const struct cells horizontal = either(front, without(sideways, inner));
-    parent->outer = either(parent->outer, without(gain, inner));
-    parent->vertical = either(parent->vertical, without(gain, horizontal));
-    *open = without(*open, gain);
+    return follow_onto(NO_CELLS, cells, colour, routes);
+}
+
+/* Those of `cells` whose links lead out of the block. */
+INLINE rim leaving(struct cells cells, enum colour colour, const struct links *links,
+                   struct extent extent)
+{
+    return to_side_rim(with_link(cells, links, LINK_OUTER), colour, extent) |
+           to_end_rim(with_link(cells, links, LINK_OUTER_VERTICAL), colour, extent);
+}
+
+/* Trees of alternating paths that grow within a block. */
+struct forest {
+    struct cells nears;
+    struct cells open;   /* far cells that it may yet reach */
+    struct links parent; /* from reached far cells back to near ones; zero for open ones */
+};
+
+/* One step of a search: reaches the open neighbours of near cells, and their mates. Returns those
+ * neighbours. A parent is an inner neighbour if it can be, and a horizontal before a vertical one.
+ *
+ * `mates` must start only from cells that are or have been open. Then the new near cells need not
+ * wait for `open` to tell new neighbours from old ones. */
+INLINE struct cells grow(struct forest *forest, enum colour near, const struct routes *mates)
+{
+    const struct cells nears = forest->nears;
+    const struct cells inner = computed(either(nears, across(nears, near, LINK_VERTICAL)));
+    const struct cells sideways = computed(across(nears, near, LINK_OUTER));
+    const struct cells upright = across(nears, near, LINK_OUTER_VERTICAL);
+    const struct cells neighbours = computed(either(either(inner, sideways), upright));
+    forest->nears = follow_onto(nears, neighbours, opposite(near), mates);
+
+    const struct cells gain = both(neighbours, forest->open);
+    const struct cells horizontal = either(nears, without(sideways, inner));
+    forest->parent.outer = either(forest->parent.outer, without(gain, inner));
+    forest->parent.vertical = either(forest->parent.vertical, without(gain, horizontal));
+    forest->open = without(forest->open, neighbours);
     return gain;
+}
+
+/* The far cells on the paths from the far cells `ends` back to roots, or out of the block. */
+INLINE struct cells trace(struct cells ends, enum colour near, const struct routes *parents,
+                          const struct routes *near_mates)
+{
+    struct cells fars = NO_CELLS;
+    for (; any(ends); ends = follow(follow(ends, opposite(near), parents), near, near_mates))
+        fars = either(fars, ends);
+    return fars;
 }
 
 #endif

@@ -5,6 +5,7 @@
  * flipped paths use up roots and fill routes, so distances go stale and searches stray. A round
  * therefore has a credit of visits, and when that is spent a flood finds the true distances. */
 #include "core/solve/kernel/search.h"
+#include "core/solve/kernel/window.h"
 
 /* In visits to blocks. They were tuned on the benchmark, which is flat around them. */
 enum {
@@ -30,21 +31,13 @@ struct round {
 static void bury(const struct search *search)
 {
     for (uint32_t entry = 0; entry < search->touched_count; entry++) {
-        struct marks *const marks = &search->mosaic->marks[search->touched[entry]];
-        for (enum colour colour = BLACK; colour <= WHITE; colour++)
-            marks->alive[colour] = without(marks->alive[colour], marks->reached[colour]);
-    }
-}
-
-/* And so does all that a flood has missed. */
-static void bury_the_rest(const struct window *window)
-{
-    FOR_EACH_BLOCK (index, window) {
-        struct marks *const marks = &window->mosaic->marks[index];
-        for (enum colour colour = BLACK; colour <= WHITE; colour++) {
-            marks->alive[colour] = marks->reached[colour];
-            marks->reached[colour] = NO_CELLS;
-        }
+        const uint32_t index = search->touched[entry];
+        const struct block *const block = &search->mosaic->blocks[index];
+        const enum colour near = search->origin.colour;
+        struct cells reached[2];
+        search_reached(search, index, &reached[near], &reached[opposite(near)]);
+        set_alive(search->mosaic, index, without(block->of[BLACK].alive, reached[BLACK]),
+                  without(block->of[WHITE].alive, reached[WHITE]));
     }
 }
 
@@ -57,8 +50,9 @@ static void learn_distances(const struct search *search)
     for (uint32_t entry = 0; entry < search->touched_count; entry++) {
         struct note *const note = &notes[search->touched[entry]];
         const uint32_t rest = (uint32_t)((uint64_t)(length - MIN(note->depth, length)) * 3 / 4);
-        if (!note->queued && note->distance < rest)
-            note->distance = rest;
+        struct guide *const guide = &search->mosaic->guides[search->touched[entry]];
+        if (!note->queued && guide->distance < rest)
+            guide->distance = rest;
     }
 }
 
@@ -83,20 +77,22 @@ static enum outcome search_from(struct round *round, uint32_t index)
 
     /* The first search is never cut short, so every round gets somewhere. */
     round->credit +=
-        CREDIT_PER_SEARCH + CREDIT_PER_DISTANCE * (uint64_t)mosaic->notes[index].distance;
+        CREDIT_PER_SEARCH + CREDIT_PER_DISTANCE * (uint64_t)mosaic->guides[index].distance;
     const uint64_t effort = search->visits == 0              ? EFFORT_UNLIMITED
                             : search->visits < round->credit ? round->credit - search->visits
                                                              : 0;
-    const struct cells from = roots(mosaic, index, round->near);
-    const enum outcome outcome = KERNEL(search)(search, index, &from, round->near, effort);
+    search->origin =
+        (struct origin){roots(&mosaic->blocks[index], round->near), index, round->near};
+    const enum outcome outcome = KERNEL(search)(search, effort);
     if (outcome == OUTCOME_HIT) {
-        KERNEL(flip)(mosaic, search->hit, round->near);
+        if (!KERNEL(flip)(search))
+            return OUTCOME_GAVE_UP;
         learn_distances(search);
         round->paths++;
     } else if (outcome == OUTCOME_CLOSED) {
         bury(search);
     }
-    KERNEL(search_clear)(search);
+    search_clear(search);
     return outcome;
 }
 
@@ -107,7 +103,7 @@ static bool play_round(const struct window *window, enum colour near, uint64_t f
     struct round round = {
         .window = window,
         .near = near,
-        .search = KERNEL(search_in)(window),
+        .search = search_in(window),
         .credit = CREDIT_PER_FLOOD_VISIT * flood_visits,
     };
     const uint32_t size = window_size(window);
@@ -127,7 +123,7 @@ void KERNEL(match)(const struct window *window)
 {
     const struct census census = KERNEL(open_window)(window);
     enum colour near = census.uncovered[BLACK] <= census.uncovered[WHITE] ? BLACK : WHITE;
-    if (census.uncovered[near] == 0)
+    if (census.uncovered[near] == 0 || host_cancelled(window->mosaic->host))
         return;
 
     /* Estimates are enough for most boards, so the first round goes without a flood. After it the
@@ -138,7 +134,6 @@ void KERNEL(match)(const struct window *window)
         flood_visits = KERNEL(flood)(window, near);
         if (host_cancelled(window->mosaic->host))
             return;
-        bury_the_rest(window);
         near = opposite(near);
     }
 }

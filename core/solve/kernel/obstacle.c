@@ -1,6 +1,7 @@
 /* Obstacles. When a search from uncovered cells closes, every neighbour of the near cells that it
  * reached is the mate of one of them, and the cells that it began with have no mate. */
 #include "core/solve/kernel/search.h"
+#include "core/solve/kernel/window.h"
 
 enum {
     MOST_TRIES = 512, /* for each colour */
@@ -8,37 +9,39 @@ enum {
     EFFORT_PER_TRY = 24,
 };
 
-struct root {
-    uint32_t block;
-    struct cell cell;
-    enum colour colour;
-};
-
 struct hunt {
     struct search search;
-    struct root best;
+    struct origin best;
     uint64_t best_size; /* 0 until one is found */
 };
 
 /* Leaves the search to be cleared. */
-static bool closes(struct search *search, struct root root, uint64_t effort)
+static bool closes(struct search *search, struct origin root, uint64_t effort)
 {
-    const struct cells from = only_cell(root.cell);
-    return KERNEL(search)(search, root.block, &from, root.colour, effort) == OUTCOME_CLOSED;
+    search->origin = root;
+    return KERNEL(search)(search, effort) == OUTCOME_CLOSED;
 }
 
-static bool try_root(struct hunt *hunt, struct root root, uint64_t effort)
+INLINE struct cells members(const struct search *search, uint32_t index)
+{
+    struct cells nears;
+    struct cells fars;
+    search_reached(search, index, &nears, &fars);
+    return nears;
+}
+
+static bool try_root(struct hunt *hunt, struct origin root, uint64_t effort)
 {
     struct search *const search = &hunt->search;
     const bool found = closes(search, root, effort);
     uint64_t size = 0;
     for (uint32_t entry = 0; found && entry < search->touched_count; entry++)
-        size += count(search->mosaic->marks[search->touched[entry]].reached[root.colour]);
+        size += count(members(search, search->touched[entry]));
     if (found && (hunt->best_size == 0 || size < hunt->best_size)) {
         hunt->best = root;
         hunt->best_size = size;
     }
-    KERNEL(search_clear)(search);
+    search_clear(search);
     return found;
 }
 
@@ -49,22 +52,14 @@ static void try_roots(struct hunt *hunt, enum colour colour, unsigned tries, uin
     for (uint32_t index = 0; index < mosaic->rows * mosaic->columns; index++) {
         if (!has_roots(mosaic, index, colour))
             continue;
-        for (struct cells rest = roots(mosaic, index, colour); any(rest);) {
-            const struct root root = {index, first_cell(rest, colour), colour};
+        for (struct cells rest = roots(&mosaic->blocks[index], colour); any(rest);) {
+            const struct origin root = {first_of(rest), index, colour};
             finds += try_root(hunt, root, effort);
             if (--tries == 0 || finds == MOST_FINDS)
                 return;
-            rest = without(rest, only_cell(root.cell));
+            rest = without(rest, root.cells);
         }
     }
-}
-
-/* Takes the reached cells of `colour` in a band as the obstacle. */
-static struct obstacle_site keep_reached(struct window band, enum colour colour)
-{
-    FOR_EACH_BLOCK (index, &band)
-        band.mosaic->blocks[index].free[colour] = band.mosaic->marks[index].reached[colour];
-    return (struct obstacle_site){.colour = colour, .band = band};
 }
 
 static struct window touched_band(const struct search *search)
@@ -80,11 +75,20 @@ static struct window touched_band(const struct search *search)
     return (struct window){mosaic, top, 0, last / mosaic->columns - top + 1, mosaic->columns};
 }
 
+/* Takes the near cells that a closed search has reached as the obstacle. */
+static struct obstacle_site keep_reached(const struct search *search)
+{
+    const struct obstacle_site site = {search->origin.colour, touched_band(search)};
+    FOR_EACH_BLOCK (index, &site.band)
+        search->mosaic->usable[2 * index + site.colour] = members(search, index);
+    return site;
+}
+
 static bool is_most_of_colour(const struct mosaic *mosaic, enum colour colour, uint64_t size)
 {
     uint64_t cells = 0;
     for (uint32_t index = 0; index < mosaic->rows * mosaic->columns && cells < 2 * size; index++)
-        cells += count(mosaic->blocks[index].free[colour]);
+        cells += count(mosaic->usable[2 * index + colour]);
     return cells < 2 * size;
 }
 
@@ -92,7 +96,9 @@ struct obstacle_site KERNEL(find_small_obstacle)(const struct mosaic *mosaic, bo
 {
     const struct window whole = whole_window(mosaic);
     const struct census census = KERNEL(open_window)(&whole);
-    struct hunt hunt = {.search = KERNEL(search_in)(&whole)};
+    if (host_cancelled(mosaic->host))
+        return (struct obstacle_site){0};
+    struct hunt hunt = {.search = search_in(&whole)};
     try_roots(&hunt, BLACK, MOST_TRIES, EFFORT_PER_TRY);
     try_roots(&hunt, WHITE, MOST_TRIES, EFFORT_PER_TRY);
     if (hunt.best_size == 0 && maximum) {
@@ -107,13 +113,5 @@ struct obstacle_site KERNEL(find_small_obstacle)(const struct mosaic *mosaic, bo
             census.uncovered[BLACK] > census.uncovered[WHITE] ? BLACK : WHITE, whole};
     if (hunt.best_size == 0 || !closes(&hunt.search, hunt.best, EFFORT_UNLIMITED))
         return (struct obstacle_site){0};
-    return keep_reached(touched_band(&hunt.search), hunt.best.colour);
-}
-
-struct obstacle_site KERNEL(find_full_obstacle)(const struct mosaic *mosaic, enum colour colour)
-{
-    const struct window whole = whole_window(mosaic);
-    (void)KERNEL(open_window)(&whole);
-    (void)KERNEL(flood)(&whole, colour);
-    return keep_reached(whole, colour);
+    return keep_reached(&hunt.search);
 }

@@ -1,11 +1,10 @@
-/* The operations on planes that C's operators lack. No other file knows of instruction sets.
- *
- * The AVX-512 build uses the AVX2 ones: it gains from three-way logic and twice the registers, and
- * since its blocks have the same shape it makes the same choices. */
+/* A plane is 256 bits in 16 lanes. These are the operations on it that C's operators lack. */
 #ifndef CORE_SOLVE_KERNEL_PLANE_H
 #define CORE_SOLVE_KERNEL_PLANE_H
 
-#include "core/solve/mosaic.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -15,6 +14,8 @@
 #define UNROLLED _Pragma("GCC unroll 4")
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lane 0 must be the low end of a word");
+
+typedef uint16_t plane __attribute__((vector_size(32), aligned(32)));
 
 /* A plane as four words of four lanes each. */
 typedef uint64_t plane_words __attribute__((vector_size(32)));
@@ -39,6 +40,13 @@ INLINE plane plane_up(plane bits)
     return (plane)_mm256_alignr_epi8(high_half_lowered, (__m256i)bits, 2);
 }
 
+/* One bit of each lane. */
+INLINE uint32_t plane_column(plane bits, unsigned column)
+{
+    const __m256i signs = (__m256i)(bits << (15 - column));
+    return _pext_u32((uint32_t)_mm256_movemask_epi8(signs), 0xaaaaaaaa);
+}
+
 #else
 
 INLINE bool plane_any(plane bits)
@@ -59,17 +67,26 @@ INLINE plane plane_up(plane bits)
     return (plane)(words >> 16 | (plane_words){words[1], words[2], words[3], 0} << 48);
 }
 
-#endif
-
-/* The last lane as the first, and the first as the last. */
-INLINE plane plane_wrap_down(plane bits)
+INLINE uint32_t plane_column(plane bits, unsigned column)
 {
-    return (plane)((plane_words){((plane_words)bits)[3]} >> 48);
+    const plane_words words = (plane_words)bits >> column & 0x0001000100010001;
+    const uint64_t spread = words[0] | words[1] << 4 | words[2] << 8 | words[3] << 12;
+    return (spread | spread >> 15 | spread >> 30 | spread >> 45) & 0xffff;
 }
 
-INLINE plane plane_wrap_up(plane bits)
+#endif
+
+/* All bits of the lanes that have a bit in `lanes`. */
+INLINE plane plane_lanes(uint16_t lanes)
 {
-    return (plane)((plane_words){0, 0, 0, ((plane_words)bits)[0]} << 48);
+    const plane bits = {0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,
+                        0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
+#ifdef __AVX2__
+    return (plane)((bits & lanes) == bits);
+#else
+    /* gcc would compare vectors this wide one lane at a time. */
+    return -(-(bits & lanes) >> 15);
+#endif
 }
 
 #endif

@@ -1,14 +1,5 @@
 #include "core/solve/kernel/search.h"
 
-struct search KERNEL(search_in)(const struct window *window)
-{
-    return (struct search){
-        .mosaic = window->mosaic,
-        .heap = window->mosaic->heap + window_share(window),
-        .touched = window->mosaic->list + window_share(window),
-    };
-}
-
 INLINE void heap_push(struct search *search, uint64_t entry)
 {
     uint64_t *const heap = search->heap;
@@ -37,54 +28,64 @@ INLINE uint64_t heap_pop(struct search *search)
 
 INLINE void enqueue(struct search *search, uint32_t index, uint32_t depth, enum colour far)
 {
-    struct note *const note = &search->mosaic->notes[index];
+    const struct mosaic *const mosaic = search->mosaic;
+    struct note *const note = &mosaic->notes[index];
     if (note->queued)
         return;
-    if (!note->touched)
+    if (!note->touched) {
+        note->slot = search->first_slot + search->touched_count;
         search->touched[search->touched_count++] = index;
+    }
     note->queued = true;
     note->touched = true;
     note->depth = depth;
     /* Whatever its distance says, a block comes first exactly if it still has a root to hit. */
-    const uint64_t rank =
-        has_roots(search->mosaic, index, far) ? 0 : note->distance + !note->distance;
+    const uint32_t distance = mosaic->guides[index].distance;
+    const uint64_t rank = has_roots(mosaic, index, far) ? 0 : distance + !distance;
     heap_push(search, rank << 32 | index);
 }
 
-enum outcome KERNEL(search)(struct search *search, uint32_t start, const struct cells *from,
-                            enum colour near, uint64_t effort)
+INLINE enum outcome search_from(struct search *search, enum colour near, uint64_t effort)
 {
     const struct mosaic *const mosaic = search->mosaic;
-    mosaic->marks[start].reached[near] = *from;
-    enqueue(search, start, 0, opposite(near));
-    while (search->heap_size > 0) {
+    const enum colour far = opposite(near);
+    struct cells from = search->origin.cells;
+    enqueue(search, search->origin.block, 0, far);
+    for (; search->heap_size > 0; from = NO_CELLS) {
         if (effort-- == 0 ||
             (++search->visits % VISITS_PER_POLL == 0 && host_cancelled(mosaic->host)))
             return OUTCOME_GAVE_UP;
         const uint32_t index = (uint32_t)heap_pop(search);
         struct note *const note = &mosaic->notes[index];
+        const unsigned sides = note->sides;
+        const unsigned seams = note->seams;
         note->queued = false;
-        unsigned sides = KERNEL(seek)(mosaic, index, near);
-        if (sides == SPREAD_HIT) {
+        UNROLLED
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
+            if (sides >> side & 1) {
+                const uint32_t next = neighbour(mosaic, index, seams, side);
+                __builtin_prefetch(&mosaic->notes[next]);
+                prefetch_layer(&mosaic->blocks[next].of[far]);
+            }
+        }
+        struct handover out;
+        if (visit(mosaic, index, near, from, true, &out)) {
             search->hit = index;
             return OUTCOME_HIT;
         }
-        for (; sides; sides &= sides - 1)
-            enqueue(search, neighbour(mosaic, index, (enum side)__builtin_ctz(sides)),
-                    note->depth + 1, opposite(near));
+        UNROLLED
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
+            const uint32_t next = neighbour(mosaic, index, seams, side);
+            if (sides >> side & 1 &&
+                hand_over(&mosaic->notes[next], part_for(mosaic, out, seams, side, near), near))
+                enqueue(search, next, note->depth + 1, far);
+        }
     }
     return OUTCOME_CLOSED;
 }
 
-void KERNEL(search_clear)(struct search *search)
+enum outcome KERNEL(search)(struct search *search, uint64_t effort)
 {
-    for (uint32_t entry = 0; entry < search->touched_count; entry++) {
-        const uint32_t index = search->touched[entry];
-        search->mosaic->marks[index].reached[BLACK] = NO_CELLS;
-        search->mosaic->marks[index].reached[WHITE] = NO_CELLS;
-        search->mosaic->notes[index].queued = false;
-        search->mosaic->notes[index].touched = false;
-    }
-    search->heap_size = 0;
-    search->touched_count = 0;
+    return search->origin.colour == BLACK ? search_from(search, BLACK, effort)
+                                          : search_from(search, WHITE, effort);
 }

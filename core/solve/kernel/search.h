@@ -4,7 +4,8 @@
 #ifndef CORE_SOLVE_KERNEL_SEARCH_H
 #define CORE_SOLVE_KERNEL_SEARCH_H
 
-#include "core/solve/kernel/window.h"
+#include "core/solve/kernel/parts.h"
+#include "core/solve/kernel/visit.h"
 
 #define EFFORT_UNLIMITED UINT64_MAX
 
@@ -14,23 +15,58 @@ enum outcome {
     OUTCOME_GAVE_UP, /* out of effort, or cancelled */
 };
 
+/* Some roots of one colour in one block. */
+struct origin {
+    struct cells cells;
+    uint32_t block;
+    enum colour colour;
+};
+
 /* Serves one search after another, with a search_clear() after each. */
 struct search {
+    struct origin origin;
     const struct mosaic *mosaic;
     uint64_t *heap;    /* a block's distance above its index, least first */
-    uint32_t *touched; /* the blocks that have reached cells */
+    uint32_t *touched; /* the blocks that it has come to */
+    uint32_t first_slot;
     uint32_t heap_size;
     uint32_t touched_count;
     uint32_t hit;
     uint64_t visits; /* of all searches so far */
 };
 
-struct search KERNEL(search_in)(const struct window *window);
+INLINE struct search search_in(const struct window *window)
+{
+    const uint32_t share = window_share(window);
+    return (struct search){
+        .mosaic = window->mosaic,
+        .heap = window->mosaic->heap + share,
+        .touched = window->mosaic->list + share,
+        .first_slot = share,
+    };
+}
 
-/* Starts at the roots `from` in the block `start`, and makes at most `effort` visits to blocks. */
-enum outcome KERNEL(search)(struct search *search, uint32_t start, const struct cells *from,
-                            enum colour near, uint64_t effort);
+/* Starts at `search->origin`, and makes at most `effort` visits to blocks. */
+enum outcome KERNEL(search)(struct search *search, uint64_t effort);
 
-void KERNEL(search_clear)(struct search *search);
+/* Flips the path of a search that has hit. Returns false, with the job half done, if cancelled. */
+bool KERNEL(flip)(const struct search *search);
+
+/* What the search has reached in a block. */
+INLINE void search_reached(const struct search *search, uint32_t index, struct cells *nears,
+                           struct cells *fars)
+{
+    const struct origin *const origin = &search->origin;
+    get_reached(search->mosaic, index, origin->colour,
+                index == origin->block ? origin->cells : NO_CELLS, nears, fars);
+}
+
+INLINE void search_clear(struct search *search)
+{
+    for (uint32_t entry = 0; entry < search->touched_count; entry++)
+        forget_visits(&search->mosaic->notes[search->touched[entry]]);
+    search->heap_size = 0;
+    search->touched_count = 0;
+}
 
 #endif

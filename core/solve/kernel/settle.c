@@ -1,7 +1,8 @@
 /* The matching within single blocks. All augmenting paths of a block are found and flipped side by
  * side in registers, which takes care of most uncovered cells at a fraction of a search's cost. */
-#include "core/solve/kernel/links.h"
+#include "core/solve/kernel/block.h"
 #include "core/solve/kernel/parts.h"
+#include "core/solve/passes.h"
 
 /* Grows a tree from each uncovered near cell, and flips the paths to all uncovered far cells in the
  * trees. Where paths merge, one goes on and the others end, which only moves an uncovered cell.
@@ -9,54 +10,59 @@
 INLINE bool augment(struct block *block, enum colour near)
 {
     const enum colour far = opposite(near);
-    const struct cells targets = uncovered(block, far);
-    struct cells front = uncovered(block, near);
-    if (!any(front) || !any(targets))
+    const struct cells targets = roots(block, far);
+    struct forest forest = {roots(block, near), block->of[far].alive, NO_LINKS};
+    if (!any(forest.nears) || !any(targets))
         return false;
 
-    const struct routes far_mates = routes_of(block->covered[far], &block->mate[far]);
-    struct cells open = block->free[far];
-    struct links parent = {NO_CELLS, NO_CELLS};
-    do
-        front = follow(advance(front, near, &open, &parent), far, &far_mates);
-    while (any(front) && any(both(open, targets)));
-
-    struct cells back = without(targets, open);
-    if (!any(back))
+    const struct routes far_mates = mates_of(block, far);
+    while (any(grow(&forest, near, &far_mates)) && any(both(forest.open, targets)))
+        continue;
+    const struct cells ends = without(targets, forest.open);
+    if (!any(ends))
         return false;
-    const struct routes parents = routes_of(block->free[far], &parent);
-    const struct routes near_mates = routes_of(block->covered[near], &block->mate[near]);
-    struct cells on_paths = NO_CELLS;
-    do {
-        on_paths = either(on_paths, back);
-        back = follow(follow(back, far, &parents), near, &near_mates);
-    } while (any(back));
+    const struct routes parents = routes_of(block->of[far].alive, far, &forest.parent);
+    const struct routes near_mates = mates_of(block, near);
+    const struct cells on_paths = trace(ends, near, &parents, &near_mates);
 
-    block->covered[far] = without(block->covered[far], on_paths);
+    block->of[far].covered = without(block->of[far].covered, on_paths);
     struct cells taken = NO_CELLS;
     UNROLLED
     for (enum link link = 0; link < LINK_COUNT; link++) {
-        const struct cells wanted = across(both(on_paths, parents.by_link[link]), far, link);
+        const struct cells wanted = across(with_link(on_paths, &forest.parent, link), far, link);
         lay(block, without(wanted, taken), near, link);
         taken = either(taken, wanted);
     }
     return true;
 }
 
-struct census KERNEL(settle)(const struct window *band, const struct board *board,
-                             const struct tiling *tiling)
+struct settling {
+    const struct tiling *tiling;
+    atomic_uint_least64_t uncovered[2];
+};
+
+static void settle_band(const struct window *band, void *argument)
 {
+    struct settling *const work = argument;
     struct census census = {{0, 0}};
     for (uint32_t row = 0; row < band->rows; row++) {
         struct block *const blocks = &band->mosaic->blocks[window_row(band, row)];
-        KERNEL(import_row)(blocks, band->columns, band->top + row, board, tiling);
+        KERNEL(import_row)(band->mosaic, band->top + row, work->tiling);
         for (struct block *block = blocks; block < blocks + band->columns; block++) {
             /* Taking turns frees the paths that one colour's trees keep from each other. */
             while (augment(block, BLACK) && augment(block, WHITE))
                 continue;
-            census.uncovered[BLACK] += count(uncovered(block, BLACK));
-            census.uncovered[WHITE] += count(uncovered(block, WHITE));
+            census.uncovered[BLACK] += count(roots(block, BLACK));
+            census.uncovered[WHITE] += count(roots(block, WHITE));
         }
     }
-    return census;
+    work->uncovered[BLACK] += census.uncovered[BLACK];
+    work->uncovered[WHITE] += census.uncovered[WHITE];
+}
+
+struct census KERNEL(settle)(const struct mosaic *mosaic, const struct tiling *tiling)
+{
+    struct settling work = {.tiling = tiling};
+    pass_run(pass_in_bands(mosaic), settle_band, &work);
+    return (struct census){{work.uncovered[BLACK], work.uncovered[WHITE]}};
 }

@@ -3,8 +3,9 @@
 const struct kernel KERNEL(kernel) = {
     .settle = KERNEL(settle),
     .match = KERNEL(match),
+    .prune = KERNEL(prune),
+    .restore = KERNEL(restore),
     .find_small_obstacle = KERNEL(find_small_obstacle),
-    .find_full_obstacle = KERNEL(find_full_obstacle),
     .export_tiling = KERNEL(export_tiling),
     .export_obstacle = KERNEL(export_obstacle),
 };

@@ -1,97 +1,126 @@
 #include "core/solve/kernel/window.h"
 
-/* Further than any block, with room to add to it. */
-#define NOWHERE (UINT32_MAX / 2)
+struct opening {
+    const struct window *window;
+    atomic_uint_least64_t roots[2];
+};
+
+/* A bit for each side of a block that is on the edge of the window. */
+INLINE unsigned edges(const struct window *window, uint32_t row, uint32_t column)
+{
+    return (unsigned)((column == window->left) << SIDE_LEFT | (row == window->top) << SIDE_UP |
+                      (column + 1 == window->left + window->columns) << SIDE_RIGHT |
+                      (row + 1 == window->top + window->rows) << SIDE_DOWN);
+}
+
+INLINE unsigned joined_sides(const struct window *window)
+{
+    return (window_joins_columns(window) ? 1U << SIDE_LEFT | 1U << SIDE_RIGHT : 0) |
+           (window_joins_rows(window) ? 1U << SIDE_UP | 1U << SIDE_DOWN : 0);
+}
+
+static void open_tile(const struct window *tile, void *argument)
+{
+    struct opening *const opening = argument;
+    const struct mosaic *const mosaic = tile->mosaic;
+    const struct window window = *opening->window;
+    const unsigned joined = joined_sides(&window);
+    const unsigned joined_in_tile = joined_sides(tile);
+    struct census census = {{0, 0}};
+    for (uint32_t row = tile->top; row < tile->top + tile->rows; row++) {
+        for (uint32_t column = tile->left; column < tile->left + tile->columns; column++) {
+            const uint32_t index = row * mosaic->columns + column;
+            const unsigned outside = edges(&window, row, column);
+            const unsigned sides = ~(outside & ~joined) % (1U << SIDE_COUNT);
+            mosaic->notes[index] = (struct note){
+                .sides = (uint8_t)sides,
+                .fences = (uint8_t)(sides & edges(tile, row, column) & ~joined_in_tile),
+                .seams = (uint8_t)(outside & joined),
+            };
+            mosaic->guides[index].distance = 0;
+            set_alive(mosaic, index, mosaic->usable[2 * index + BLACK],
+                      mosaic->usable[2 * index + WHITE]);
+            census.uncovered[BLACK] += count(roots(&mosaic->blocks[index], BLACK));
+            census.uncovered[WHITE] += count(roots(&mosaic->blocks[index], WHITE));
+        }
+    }
+    opening->roots[BLACK] += census.uncovered[BLACK];
+    opening->roots[WHITE] += census.uncovered[WHITE];
+}
 
 struct census KERNEL(open_window)(const struct window *window)
 {
-    const struct mosaic *const mosaic = window->mosaic;
-    struct census census = {{0, 0}};
-    for (uint32_t row = 0; row < window->rows; row++) {
-        for (uint32_t column = 0; column < window->columns; column++) {
-            const uint32_t index = window_row(window, row) + column;
-            struct note note = {
-                .sides = (uint8_t)((column > 0) << SIDE_LEFT | (row > 0) << SIDE_UP |
-                                   (column + 1 < window->columns) << SIDE_RIGHT |
-                                   (row + 1 < window->rows) << SIDE_DOWN),
-            };
-            UNROLLED
-            for (enum colour colour = BLACK; colour <= WHITE; colour++) {
-                const uint32_t cells = count(uncovered(&mosaic->blocks[index], colour));
-                census.uncovered[colour] += cells;
-                note.colours |= (uint8_t)((cells > 0) << colour);
-                mosaic->marks[index].alive[colour] = mosaic->blocks[index].free[colour];
-                mosaic->marks[index].reached[colour] = NO_CELLS;
-            }
-            mosaic->notes[index] = note;
-        }
-    }
-    return census;
+    struct opening opening = {.window = window};
+    for_each_tile(window, open_tile, &opening);
+    return (struct census){{opening.roots[BLACK], opening.roots[WHITE]}};
 }
 
-uint64_t KERNEL(flood)(const struct window *window, enum colour near)
+INLINE uint32_t at_most_one_more(uint32_t steps, uint32_t beside)
 {
-    const struct mosaic *const mosaic = window->mosaic;
-    struct note *const notes = mosaic->notes;
-    uint32_t *const ring = mosaic->list + window_share(window);
-    const uint32_t size = window_size(window);
-    uint32_t waiting = 0;
-    FOR_EACH_BLOCK (index, window) {
-        notes[index].queued = has_roots(mosaic, index, near);
-        notes[index].distance = notes[index].queued ? 0 : NOWHERE;
-        notes[index].depth = 0;
-        if (notes[index].queued) {
-            mosaic->marks[index].reached[near] = roots(mosaic, index, near);
-            ring[waiting++] = index;
-        }
-    }
-
-    uint64_t visits = 0;
-    for (uint32_t head = 0; waiting > 0;) {
-        if (++visits % VISITS_PER_POLL == 0 && host_cancelled(mosaic->host))
-            break;
-        const uint32_t index = ring[head];
-        head = head + 1 == size ? 0 : head + 1;
-        waiting--;
-        notes[index].queued = false;
-        for (unsigned sides = KERNEL(spread)(mosaic, index, near); sides; sides &= sides - 1) {
-            const uint32_t next = neighbour(mosaic, index, (enum side)__builtin_ctz(sides));
-            if (notes[next].queued)
-                continue;
-            notes[next].queued = true;
-            notes[next].depth = notes[index].depth + 1;
-            if (notes[next].distance == NOWHERE)
-                notes[next].distance = notes[next].depth;
-            const uint32_t tail = head + waiting++;
-            ring[tail < size ? tail : tail - size] = next;
-        }
-    }
-    return visits;
+    return MIN(steps, beside + 1);
 }
 
-/* The usual two passes of a distance transform, with the notes' depths as scratch space. */
+/* A distance transform: along each row and back, then down all columns and up. Where the window
+ * wraps, each sweep goes round twice. The heap is empty between searches, and holds the steps. */
 void KERNEL(estimate_distances)(const struct window *window, enum colour far)
 {
     const struct mosaic *const mosaic = window->mosaic;
-    struct note *const notes = mosaic->notes;
-    for (uint32_t row = 0; row < window->rows; row++) {
-        const uint32_t first = window_row(window, row);
-        uint32_t steps = NOWHERE;
-        for (uint32_t index = first; index < first + window->columns; index++) {
-            const uint32_t above = row > 0 ? notes[index - mosaic->columns].depth : NOWHERE;
-            steps = has_roots(mosaic, index, far) ? 0 : MIN(steps, above) + 1;
-            notes[index].depth = steps;
+    const uint32_t rows = window->rows;
+    const uint32_t columns = window->columns;
+    uint32_t *const steps = (uint32_t *)(mosaic->heap + window_share(window));
+    for (uint32_t row = 0; row < rows; row++) {
+        const struct guide *const guides = &mosaic->guides[window_row(window, row)];
+        uint32_t *const line = steps + row * columns;
+        uint32_t last = NOWHERE;
+        for (unsigned lap = 0; lap <= window_joins_columns(window); lap++)
+            for (uint32_t column = 0; column < columns; column++)
+                line[column] = last = (last + 1) & ((guides[column].colours >> far & 1) - 1);
+        last = NOWHERE;
+        for (unsigned lap = 0; lap <= window_joins_columns(window); lap++)
+            for (uint32_t column = columns; column-- > 0;)
+                line[column] = last = at_most_one_more(line[column], last);
+    }
+    const uint32_t sweep = window_joins_rows(window) ? 2 * rows : rows;
+    for (uint32_t row = 1; row < sweep; row++) {
+        uint32_t *const line = steps + row % rows * columns;
+        const uint32_t *const above = steps + (row - 1) % rows * columns;
+        for (uint32_t column = 0; column < columns; column++)
+            line[column] = at_most_one_more(line[column], above[column]);
+    }
+    for (uint32_t row = sweep; row-- > 0;) {
+        struct guide *const guides = &mosaic->guides[window_row(window, row % rows)];
+        uint32_t *const line = steps + row % rows * columns;
+        const uint32_t *const below = steps + MIN(row + 1, sweep - 1) % rows * columns;
+        for (uint32_t column = 0; column < columns; column++) {
+            line[column] = at_most_one_more(line[column], below[column]);
+            if (row < rows)
+                guides[column].distance = MAX(guides[column].distance, line[column]);
         }
     }
-    for (uint32_t row = window->rows; row-- > 0;) {
-        const uint32_t first = window_row(window, row);
-        uint32_t steps = NOWHERE;
-        for (uint32_t index = first + window->columns; index-- > first;) {
-            const uint32_t below =
-                row + 1 < window->rows ? notes[index + mosaic->columns].depth : NOWHERE;
-            steps = MIN(steps + 1, MIN(below + 1, notes[index].depth));
-            notes[index].depth = steps;
-            notes[index].distance = steps > notes[index].distance ? steps : notes[index].distance;
+}
+
+static void keep_alive(const struct window *tile, void *argument)
+{
+    struct opening *const opening = argument;
+    const struct mosaic *const mosaic = tile->mosaic;
+    UNROLLED
+    for (enum colour colour = BLACK; colour <= WHITE; colour++) {
+        uint64_t total = 0;
+        FOR_EACH_BLOCK (index, tile) {
+            mosaic->usable[2 * index + colour] = mosaic->blocks[index].of[colour].alive;
+            total += count(roots(&mosaic->blocks[index], colour));
         }
+        opening->roots[colour] += total;
     }
+}
+
+struct census KERNEL(prune)(const struct mosaic *mosaic, enum colour colour)
+{
+    const struct window whole = whole_window(mosaic);
+    struct opening opening = {.window = &whole};
+    (void)KERNEL(open_window)(&whole);
+    if (!host_cancelled(mosaic->host))
+        (void)KERNEL(flood)(&whole, colour);
+    for_each_tile(&whole, keep_alive, &opening);
+    return (struct census){{opening.roots[BLACK], opening.roots[WHITE]}};
 }

@@ -1,0 +1,197 @@
+/* A flood: the search from all roots of one colour at once, breadth first, to the end.
+ *
+ * What it reaches does not depend on its order, so a flood of the whole mosaic goes in waves. In a
+ * wave the tiles are flooded side by side, and what comes to a fence between two tiles is held
+ * there. Then one thread hands that over, and the tiles that gain by it make the next wave. */
+#include "core/solve/kernel/visit.h"
+#include "core/solve/kernel/window.h"
+
+enum {
+    VISITS_PER_SHARED_WAVE = 512 /* fewer are not worth waking threads for */
+};
+
+struct flood {
+    enum colour near;
+    struct pass tiles;
+    uint32_t *waiting; /* for each tile, the blocks in its queue */
+    uint32_t *wave;    /* the numbers of tiles */
+    atomic_uint_least64_t visits;
+};
+
+/* The blocks of a tile that have cells to go on from, first in, first out. */
+struct queue {
+    uint32_t *ring;
+    uint32_t size;
+    uint32_t head;
+    uint32_t waiting;
+};
+
+INLINE struct queue queue_of(const struct window *tile, uint32_t waiting)
+{
+    return (struct queue){tile->mosaic->list + window_share(tile), window_size(tile), 0, waiting};
+}
+
+INLINE void enqueue(const struct mosaic *mosaic, struct queue *queue, uint32_t index,
+                    uint32_t depth)
+{
+    struct note *const note = &mosaic->notes[index];
+    if (note->queued)
+        return;
+    note->queued = true;
+    note->depth = depth;
+    mosaic->guides[index].distance = MIN(mosaic->guides[index].distance, depth);
+    const uint32_t tail = queue->head + queue->waiting++;
+    queue->ring[tail < queue->size ? tail : tail - queue->size] = index;
+}
+
+INLINE uint64_t drain_from(const struct mosaic *mosaic, struct queue queue, enum colour near)
+{
+    uint64_t visits = 0;
+    while (queue.waiting > 0) {
+        if (++visits % VISITS_PER_POLL == 0 && host_cancelled(mosaic->host))
+            break;
+        const uint32_t index = queue.ring[queue.head];
+        queue.head = queue.head + 1 == queue.size ? 0 : queue.head + 1;
+        if (--queue.waiting > 0)
+            prefetch_layer(&mosaic->blocks[queue.ring[queue.head]].of[opposite(near)]);
+        struct note *const note = &mosaic->notes[index];
+        note->queued = false;
+        const bool starts = !note->visited && has_roots(mosaic, index, near);
+        struct handover out;
+        (void)visit(mosaic, index, near, starts ? roots(&mosaic->blocks[index], near) : NO_CELLS,
+                    false, &out);
+        note->held.fars |= out.fars;
+        note->held.nears |= out.nears;
+        const unsigned sides = note->sides & ~note->fences;
+        UNROLLED
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
+            const uint32_t next = neighbour(mosaic, index, note->seams, side);
+            if (sides >> side & 1 &&
+                hand_over(&mosaic->notes[next], part_for(mosaic, out, note->seams, side, near),
+                          near))
+                enqueue(mosaic, &queue, next, note->depth + 1);
+        }
+    }
+    return visits;
+}
+
+static void drain(struct flood *flood, struct queue queue)
+{
+    const struct mosaic *const mosaic = flood->tiles.mosaic;
+    flood->visits +=
+        flood->near == BLACK ? drain_from(mosaic, queue, BLACK) : drain_from(mosaic, queue, WHITE);
+}
+
+static void start_tile(const struct window *tile, void *argument)
+{
+    struct flood *const flood = argument;
+    const struct mosaic *const mosaic = tile->mosaic;
+    struct queue queue = queue_of(tile, 0);
+    uint32_t slot = window_share(tile);
+    FOR_EACH_BLOCK (index, tile) {
+        mosaic->notes[index].slot = slot++;
+        mosaic->guides[index].distance = NOWHERE;
+        if (has_roots(mosaic, index, flood->near))
+            enqueue(mosaic, &queue, index, 0);
+    }
+    drain(flood, queue);
+}
+
+static void resume_tile(void *argument, size_t entry)
+{
+    struct flood *const flood = argument;
+    const uint32_t number = flood->wave[entry];
+    const struct window tile = pass_window(&flood->tiles, number);
+    if (!host_cancelled(tile.mosaic->host))
+        drain(flood, queue_of(&tile, flood->waiting[number]));
+    flood->waiting[number] = 0;
+}
+
+/* Hands over what a block holds, and appends the tiles that wake by it to a list. */
+static uint32_t *release(struct flood *flood, uint32_t index, uint32_t *woken)
+{
+    const struct mosaic *const mosaic = flood->tiles.mosaic;
+    struct note *const note = &mosaic->notes[index];
+    for (unsigned fences = note->fences; fences; fences &= fences - 1) {
+        const enum side side = (enum side)__builtin_ctz(fences);
+        const uint32_t next = neighbour(mosaic, index, note->seams, side);
+        if (!hand_over(&mosaic->notes[next],
+                       part_for(mosaic, note->held, note->seams, side, flood->near), flood->near))
+            continue;
+        const uint32_t number = pass_window_of_block(&flood->tiles, next);
+        const struct window tile = pass_window(&flood->tiles, number);
+        struct queue queue = queue_of(&tile, flood->waiting[number]);
+        if (queue.waiting == 0)
+            *woken++ = number;
+        enqueue(mosaic, &queue, next, note->depth + 1);
+        flood->waiting[number] = queue.waiting;
+    }
+    note->held = (struct handover){0, 0};
+    return woken;
+}
+
+static uint32_t *release_tile(struct flood *flood, uint32_t number, uint32_t *woken)
+{
+    const struct window tile = pass_window(&flood->tiles, number);
+    for (uint32_t row = 0; row < tile.rows; row++) {
+        const uint32_t step = row == 0 || row + 1 == tile.rows ? 1 : MAX(tile.columns - 1, 1);
+        for (uint32_t column = 0; column < tile.columns; column += step) {
+            const uint32_t index = window_row(&tile, row) + column;
+            if (tile.mosaic->notes[index].held.fars | tile.mosaic->notes[index].held.nears)
+                woken = release(flood, index, woken);
+        }
+    }
+    return woken;
+}
+
+static void run_waves(struct flood *flood)
+{
+    const struct mosaic *const mosaic = flood->tiles.mosaic;
+    const uint32_t tiles = pass_window_count(&flood->tiles);
+    flood->waiting = mosaic->tile_lists;
+    flood->wave = flood->waiting + tiles;
+    uint32_t *next_wave = flood->wave + tiles;
+    for (uint32_t number = 0; number < tiles; number++) {
+        flood->waiting[number] = 0;
+        flood->wave[number] = number;
+    }
+    uint64_t earlier_visits = 0;
+    for (size_t count = tiles; count > 0 && !host_cancelled(mosaic->host);) {
+        uint32_t *const last_wave = flood->wave;
+        uint32_t *end = next_wave;
+        for (size_t entry = 0; entry < count; entry++)
+            end = release_tile(flood, last_wave[entry], end);
+        count = (size_t)(end - next_wave);
+        flood->wave = next_wave;
+        next_wave = last_wave;
+
+        const bool shared = flood->visits - earlier_visits >= VISITS_PER_SHARED_WAVE;
+        earlier_visits = flood->visits;
+        host_parallel_for(shared ? mosaic->host : NULL, count, resume_tile, flood);
+    }
+}
+
+static void keep_reached(const struct window *tile, void *argument)
+{
+    const struct mosaic *const mosaic = tile->mosaic;
+    const enum colour near = ((const struct flood *)argument)->near;
+    FOR_EACH_BLOCK (index, tile) {
+        struct cells reached[2];
+        get_reached(mosaic, index, near, roots(&mosaic->blocks[index], near), &reached[near],
+                    &reached[opposite(near)]);
+        set_alive(mosaic, index, reached[BLACK], reached[WHITE]);
+        forget_visits(&mosaic->notes[index]);
+    }
+}
+
+uint64_t KERNEL(flood)(const struct window *window, enum colour near)
+{
+    const struct mosaic *const mosaic = window->mosaic;
+    struct flood flood = {.near = near, .tiles = pass_in_squares(mosaic, TILE_SIDE, 0)};
+    for_each_tile(window, start_tile, &flood);
+    if (window_is_whole(window) && MAX(window->rows, window->columns) > TILE_SIDE)
+        run_waves(&flood);
+    if (!host_cancelled(mosaic->host))
+        for_each_tile(window, keep_reached, &flood);
+    return flood.visits;
+}
