@@ -108,7 +108,9 @@ static bool take_text(struct ini_file *file, struct bytes line)
     return open_section(file, start);
 }
 
-static char *next_line(char *text, int size, void *context)
+/* inih gets the start of a line, with one blank for each run so that the "=" after a key is in it.
+ * Its buffer is never filled, which it would take for a line that goes on. */
+static char *next_line(char *start, int size, void *context)
 {
     struct ini_file *const file = context;
     struct bytes line;
@@ -116,8 +118,12 @@ static char *next_line(char *text, int size, void *context)
         return NULL;
     file->line++;
     file->failed = !take_text(file, line);
-    snprintf(text, (size_t)size, "%s", trimmed(file->text));
-    return file->failed ? NULL : text;
+    char *end = start;
+    for (const char *at = trimmed(file->text); *at && end < start + size - 2; at++)
+        if (!isspace((unsigned char)at[0]) || !isspace((unsigned char)at[1]))
+            *end++ = *at;
+    *end = '\0';
+    return file->failed ? NULL : start;
 }
 
 static uint32_t keys_seen(const struct ini_file *file)
@@ -177,7 +183,6 @@ bool snapshot_read_ini(struct snapshot *snapshot, const char *path, struct setti
                             .error = error,
                             .last = &snapshot->overrides,
                             .section = SECTION_COUNT};
-    ini_max_line = LINE_SIZE;
     const int first_bad = ini_parse_stream(next_line, &file, on_pair, &file);
     free(content);
     if (failure)
