@@ -1,18 +1,19 @@
 #include "config/machine.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "config/settings.h"
 
 enum {
-    MEBIBYTE = 1 << 20
+    MEBIBYTE = 1 << 20,
+    MAX_CPUS = 8192, /* Linux refuses a mask that is shorter than its own */
 };
 
 /* The first or second number in a cgroup's file. No file, "max" and -1 all give UINT64_MAX. */
@@ -48,6 +49,16 @@ static void tighten_memory(struct cgroup_limits *limits, const char *folder, con
     limits->memory = MIN(limits->memory, limit);
 }
 
+static bool has_controller(const char *controllers, const char *name)
+{
+    char list[NAME_MAX];
+    snprintf(list, sizeof list, "%s", controllers);
+    for (char *rest = list; rest;)
+        if (strcmp(strsep(&rest, ","), name) == 0)
+            return true;
+    return false;
+}
+
 /* Version 2 has one hierarchy, with no controllers in its name. */
 static void tighten(struct cgroup_limits *limits, const char *controllers, const char *folder)
 {
@@ -55,32 +66,37 @@ static void tighten(struct cgroup_limits *limits, const char *controllers, const
         tighten_cpus(limits, folder, "cpu.max", "cpu.max", 1);
         tighten_memory(limits, folder, "memory.max");
         tighten_memory(limits, folder, "memory.high");
-    } else if (strcmp(controllers, "memory") == 0) {
+    }
+    if (has_controller(controllers, "memory"))
         tighten_memory(limits, folder, "memory.limit_in_bytes");
-    } else if (strcmp(controllers, "cpu") == 0 || strcmp(controllers, "cpu,cpuacct") == 0) {
+    if (has_controller(controllers, "cpu"))
         tighten_cpus(limits, folder, "cpu.cfs_quota_us", "cpu.cfs_period_us", 0);
+}
+
+static void climb_hierarchy(struct cgroup_limits *limits, const char *root, const char *controllers,
+                            const char *path)
+{
+    const char *end = strcmp(path, "/") == 0 ? path : path + strlen(path);
+    for (; end; end = memrchr(path, '/', (size_t)(end - path))) {
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%.*s", root, controllers,
+                 (int)(end - path), path);
+        tighten(limits, controllers, folder);
     }
 }
 
 /* `line` is "ID:CONTROLLERS:PATH". */
-static void climb_hierarchy(struct cgroup_limits *limits, const char *root, char *line)
+static void follow_line(struct cgroup_limits *limits, const char *root, char *line)
 {
     strsep(&line, ":");
     const char *const controllers = strsep(&line, ":");
-    char *const path = strsep(&line, "\n");
+    const char *const path = strsep(&line, "\n");
     if (!path)
         return;
-    if (strcmp(path, "/") == 0)
-        *path = '\0';
-    for (;;) {
-        char folder[PATH_MAX];
-        snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%s", root, controllers, path);
-        tighten(limits, controllers, folder);
-        char *const slash = strrchr(path, '/');
-        if (!slash)
-            return;
-        *slash = '\0';
-    }
+    climb_hierarchy(limits, root, controllers, path);
+    /* Some systems list "cpuacct,cpu" but call the folder "cpu,cpuacct", with a link "cpu". */
+    if (has_controller(controllers, "cpu"))
+        climb_hierarchy(limits, root, "cpu", path);
 }
 
 struct cgroup_limits cgroup_limits(const char *root)
@@ -92,14 +108,18 @@ struct cgroup_limits cgroup_limits(const char *root)
     if (!file)
         return limits;
     while (fgets(line, sizeof line, file))
-        climb_hierarchy(&limits, root, line);
+        follow_line(&limits, root, line);
     (void)fclose(file);
     return limits;
 }
 
 uint64_t automatic_workers(struct cgroup_limits limits)
 {
-    return MIN(MIN(uv_available_parallelism(), limits.cpus), MAX_WORKERS);
+    cpu_set_t allowed[MAX_CPUS / CPU_SETSIZE];
+    const long cpus = sched_getaffinity(0, sizeof allowed, allowed) == 0
+                          ? CPU_COUNT_S(sizeof allowed, allowed)
+                          : sysconf(_SC_NPROCESSORS_ONLN);
+    return MIN(MIN((uint64_t)cpus, limits.cpus), MAX_WORKERS);
 }
 
 uint64_t automatic_memory(struct cgroup_limits limits, uint64_t workers)
