@@ -47,8 +47,13 @@ INSTALL_PACKAGES = debian/need-packages --install $(sort $(BUILD_PACKAGES) $(WAN
 NAME_PACKAGES = { $(CC) --version && pkg-config --exists $(LIBRARIES); } >/dev/null 2>&1 || \
 	debian/need-packages $(BUILD_PACKAGES)
 
+# Sizes of 4 GiB and more must fit a size_t, and bitmaps are read as little-endian words.
+CHECK_MACHINE = echo __SIZEOF_POINTER__ __BYTE_ORDER__ | $(CC) $(CFLAGS) -E - | grep -qx '8 1234' || \
+	{ echo 'dominod needs a 64-bit little-endian machine, such as x86-64 or arm64.' >&2; exit 1; }
+
 packages:
 	@$(if $(WANTED_PACKAGES),$(INSTALL_PACKAGES),$(NAME_PACKAGES))
+	@$(CHECK_MACHINE)
 
 packages-for-%: packages
 	@:
@@ -58,6 +63,8 @@ packages-for-%: packages
 LIBRARIES := libuv inih jansson libpng libsystemd gmp
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wformat=2 -Wundef -Wvla -Wwrite-strings
+# gcc 10, of Debian 11, gives this one for designated initializers too.
+WARNINGS += $(if $(filter 10,$(shell $(CC) -dumpversion 2>&1)),-Wno-missing-field-initializers)
 ALL_CPPFLAGS = -I. -D_GNU_SOURCE $(shell pkg-config --cflags $(LIBRARIES)) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(CFLAGS)
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
@@ -67,7 +74,7 @@ LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null || uname -m)
 ISAS := baseline $(if $(filter x86_64%,$(MACHINE)),avx2 avx512)
 ISA_FLAGS_baseline := -Wno-psabi
-ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
+ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt -mfma
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512vl -mavx512bw
 KERNEL_SOURCES := $(wildcard core/*/kernel/*.c)
 KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o))
