@@ -1,8 +1,9 @@
 #!/bin/bash
-# try-package.sh PACKAGE.deb
+# try-package.sh FOLDER
 #
-# Installs the package under the running systemd and uses the service as an operator and as three
-# users would. Run it as root on a DISPOSABLE machine: it adds users, and leaves them and the spool.
+# Installs the packages in FOLDER under the running systemd, and uses them as an operator, three
+# users and a programmer would. Run it as root on a DISPOSABLE machine: it adds users and changes
+# journald's settings.
 set -euo pipefail
 
 readonly spool=/var/spool/dominod ini=/etc/dominod/dominod.ini
@@ -46,8 +47,8 @@ journal_has() {
     [[ $(journalctl --quiet --unit dominod --output cat --priority "$1") == *"$2"* ]]
 }
 
-holds_files() {
-    [[ -n $(ls "$1") ]]
+at_work() {
+    compgen -G "$spool/work/*.$1" >/dev/null && [[ ! -e $outbox/$1.verdict ]]
 }
 
 # drop NAME: a member drops a board that can be tiled.
@@ -61,38 +62,49 @@ verdict_starts() {
     [[ $(as $member "head -n 1 $outbox/$1.verdict") == "$2" ]]
 }
 
-install_package() {
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq "$package" >/dev/null
+install_packages() {
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq "$@" >/dev/null
 }
 
 spool_checksums() {
     find $spool/{inbox,outbox,done,failed} -type f -exec cksum {} + | sort
 }
 
-# 16384 by 16384 pixels, one in twenty of them a hole: seconds of work with `goal = maximum`.
-make_large_board() {
-    printf 'P4\n16384 16384\n'
-    head -c $((16384 * 16384 / 8)) /dev/urandom |
-        tr '\0-\377' '[\1*13][\2*13][\4*13][\10*13][\20*13][\40*13][\100*13][\200*13][\0*]'
+# A million boards of 64 million cells: hours of work for any solver.
+make_endless_file() {
+    awk 'BEGIN { for (i = 0; i < 1000000; i++) print "8192 8192 2\n1 1\n8192 8191" }'
 }
 
-# start_large_board NAME
-start_large_board() {
-    eventually fails holds_files $spool/work
-    as $member "cp $large $inbox/$1"
-    eventually holds_files $spool/work
+# set_max_cells N: for jobs that start after the next reload or start.
+set_max_cells() {
+    sed -i "s/^;*max_cells = .*/max_cells = $1/" $ini
 }
 
-# large_board_is_answered NAME
-large_board_is_answered() {
-    verdict_starts "$1" "$large_count"
-    eventually cmp -s "$large" "$spool/done/$1"
+# start_endless_file NAME: the running job cannot end, and any later one will refuse the file at once.
+start_endless_file() {
+    set_max_cells $((8192 * 8192))
+    systemctl restart dominod
+    as $member "cp $endless $inbox/$1"
+    eventually journal_has info "\"$1\": still at work"
+    set_max_cells 1000
+}
+
+# endless_file_is_taken_up NAME
+endless_file_is_taken_up() {
+    verdict_starts "$1" ERROR
+    grep -q max_cells "$outbox/$1.verdict"
+    eventually cmp -s "$endless" "$spool/failed/$1"
+}
+
+# watchdog_is_fed_after MICROSECONDS
+watchdog_is_fed_after() {
+    (($(property WatchdogTimestampMonotonic) > $1))
 }
 
 # ---- Promises, in the order in which they run
 
 package_installs_and_starts_the_service() {
-    install_package
+    install_packages "$package"
     systemctl --quiet is-active dominod
     systemctl --quiet is-enabled dominod
     eventually property_matches StatusText .
@@ -122,8 +134,20 @@ strict_umask_does_not_hide_a_board() {
 }
 
 stalled_redirect_is_read_whole() {
-    # Read at the stall, this would be two free cells and a YES.
-    as $member "{ printf '..\n'; sleep 6; printf '.#\n'; } >$inbox/stalled"
+    # Read at the stall, this would be two free cells and a YES. The writer starts before the
+    # daemon, so only a lease can tell that it is there.
+    systemctl stop dominod
+    exec {writer}> >(as $member "cat >$inbox/stalled")
+    echo .. >&$writer
+    eventually test -s $inbox/stalled
+    systemctl start dominod
+    for later in overtakes overtakes-too; do
+        drop $later
+        verdict_starts $later YES
+    done
+    [[ ! -e $outbox/stalled.verdict ]]
+    echo '.#' >&$writer
+    exec {writer}>&-
     verdict_starts stalled NO
 }
 
@@ -143,9 +167,29 @@ bad_file_gets_an_error_and_a_warning_in_the_journal() {
 stranger_can_neither_drop_nor_read() {
     fails as $stranger "echo .. >$inbox/intruder"
     fails as $stranger "cat $outbox/plain.verdict"
-    fails as $stranger "ls $spool"
     fails as $stranger "cat $spool/done/plain"
-    as $stranger "grep -q ^dominod_ $spool/metrics.prom"
+    for part in inbox work outbox 'done' failed; do
+        fails as $stranger "ls $spool/$part"
+    done
+}
+
+# As node_exporter does: it lists the folder, and reads each *.prom.
+stranger_collects_the_metrics_and_nothing_else() {
+    as $stranger "grep -q ^dominod_ $spool/*.prom"
+    [[ $(as $stranger "find $spool -mindepth 1 -readable -not -name '*metrics.prom*' -print -o -prune") == '' ]]
+}
+
+burst_is_logged() {
+    journalctl --quiet --unit dominod --output cat | grep -c '^"burst-.*YES' | grep -qx "$1"
+}
+
+journal_keeps_a_line_for_each_file_of_a_burst() {
+    # With so low a limit, a burst passes it on any machine.
+    mkdir -p /run/systemd/journald.conf.d
+    printf '[Journal]\nRateLimitIntervalSec=1h\nRateLimitBurst=20\n' >/run/systemd/journald.conf.d/low.conf
+    systemctl restart systemd-journald
+    as $member "for i in \$(seq 500); do echo .. >$inbox/burst-\$i; done"
+    eventually burst_is_logged 500
 }
 
 member_cannot_forge_a_verdict_or_remove_a_colleagues_board() {
@@ -183,61 +227,56 @@ bad_settings_are_not_retried() {
     systemctl start dominod
 }
 
-reload_during_a_large_board_loses_nothing() {
-    start_large_board counted-reload
+reload_spares_a_running_job() {
+    start_endless_file endless-reload
     systemctl reload dominod
-    holds_files $spool/work
-    large_board_is_answered counted-reload
+    as $member "echo 100 100 0 >$inbox/too-large"
+    verdict_starts too-large ERROR
+    at_work endless-reload
+    systemctl restart dominod
+    endless_file_is_taken_up endless-reload
 }
 
-stop_during_a_large_board_loses_nothing() {
-    start_large_board counted-stop
+stop_during_a_job_loses_nothing() {
+    start_endless_file endless-stop
     systemctl stop dominod
     property_matches Result '^success$'
-    holds_files $spool/work
-    [[ ! -e $outbox/counted-stop.verdict ]]
+    at_work endless-stop
     drop while-stopped
     systemctl start dominod
-    large_board_is_answered counted-stop
+    endless_file_is_taken_up endless-stop
     verdict_starts while-stopped YES
 }
 
-kill_during_a_large_board_loses_nothing() {
-    start_large_board counted-kill
+kill_during_a_job_loses_nothing() {
+    start_endless_file endless-kill
     kill -KILL "$(property MainPID)"
-    large_board_is_answered counted-kill
+    endless_file_is_taken_up endless-kill
     property_matches NRestarts '^1$'
 }
 
 watchdog_spares_a_busy_daemon_and_replaces_a_hung_one() {
-    local dropin=/run/systemd/system/dominod.service.d
+    local dropin=/run/systemd/system/dominod.service.d seconds=5
     mkdir -p $dropin
-    printf '[Service]\nWatchdogSec=1\nLimitCORE=0\n' >$dropin/watchdog.conf
+    printf '[Service]\nWatchdogSec=%d\nLimitCORE=0\n' $seconds >$dropin/watchdog.conf
     systemctl daemon-reload
-    systemctl restart dominod
-    start_large_board counted-watchdog
-    sleep 2
-    holds_files $spool/work
-    large_board_is_answered counted-watchdog
+    start_endless_file endless-watchdog
+    eventually watchdog_is_fed_after $(($(property WatchdogTimestampMonotonic) + 2 * seconds * 1000000))
+    at_work endless-watchdog
     property_matches NRestarts '^0$'
 
     kill -STOP "$(property MainPID)"
-    drop after-hang
-    verdict_starts after-hang YES
+    endless_file_is_taken_up endless-watchdog
     property_matches NRestarts '^1$'
     rm -r $dropin
     systemctl daemon-reload
 }
 
-reinstall_during_a_large_board_loses_nothing() {
-    local pid
-    pid=$(property MainPID)
-    start_large_board counted-reinstall
+reinstall_during_a_job_loses_nothing() {
+    start_endless_file endless-reinstall
     dpkg --install "$package" >/dev/null
-    holds_files $spool/work
-    large_board_is_answered counted-reinstall
+    endless_file_is_taken_up endless-reinstall
     systemctl --quiet is-active dominod
-    [[ $(property MainPID) != "$pid" ]]
 }
 
 remove_and_purge_keep_the_spool() {
@@ -252,18 +291,29 @@ remove_and_purge_keep_the_spool() {
 
 new_installation_answers_what_was_dropped_meanwhile() {
     drop while-purged
-    install_package
+    install_packages "$package"
     verdict_starts while-purged YES
+}
+
+library_serves_a_program_without_the_daemon() {
+    apt-get purge -qq dominod >/dev/null
+    install_packages gcc libc6-dev pkg-config "$folder"/libdominod{0,-dev}_*.deb
+    local output
+    output=$(as $stranger "cd \$(mktemp -d)
+        cc /usr/share/doc/libdominod-dev/examples/library.c \$(pkg-config --cflags --libs dominod)
+        ./a.out")
+    [[ $output == YES$'\n'* ]]
 }
 
 # ---- The run
 
-(($# == 1)) || refuse "usage: try-package.sh PACKAGE.deb"
+(($# == 1)) || refuse "usage: try-package.sh FOLDER"
 ((EUID == 0)) || refuse "run this as root, on a disposable machine"
 [[ -d /run/systemd/system ]] || refuse "systemd is not running here"
 [[ ! -e $spool && ! -e $ini ]] || refuse "dominod has been installed here; use a new machine"
-package=$(realpath -e "$1")
-large=$(mktemp)
+folder=$(realpath -e "$1")
+package=$(realpath -e "$folder"/dominod_*.deb)
+endless=$(mktemp)
 cd /
 
 passed=0
@@ -274,7 +324,7 @@ check() {
 }
 set -E
 trap 'echo "FAILED in ${FUNCNAME[*]-main} at line $LINENO: $BASH_COMMAND" >&2' ERR
-trap 'rm -f "$large"' EXIT
+trap 'rm -f "$endless"' EXIT
 
 check package_installs_and_starts_the_service
 check daemon_has_only_cap_lease_and_no_network
@@ -284,20 +334,24 @@ check stalled_redirect_is_read_whole
 check member_submits_and_waits
 check bad_file_gets_an_error_and_a_warning_in_the_journal
 check stranger_can_neither_drop_nor_read
+check stranger_collects_the_metrics_and_nothing_else
+check journal_keeps_a_line_for_each_file_of_a_burst
 check member_cannot_forge_a_verdict_or_remove_a_colleagues_board
 check reload_applies_new_settings_in_the_same_process
 check reload_fails_on_bad_settings_and_the_old_ones_stay
 check bad_settings_are_not_retried
 
-make_large_board >"$large"
-chmod 644 "$large"
-large_count=$(dominod solve --goal maximum --output judge "$large")
+make_endless_file >"$endless"
+chmod 644 "$endless"
+sed -i 's/^;workers = .*/workers = 2/' $ini
+printf '[boards:endless*]\noutput = judge\n' >>$ini
 
-check reload_during_a_large_board_loses_nothing
-check stop_during_a_large_board_loses_nothing
-check kill_during_a_large_board_loses_nothing
+check reload_spares_a_running_job
+check stop_during_a_job_loses_nothing
+check kill_during_a_job_loses_nothing
 check watchdog_spares_a_busy_daemon_and_replaces_a_hung_one
-check reinstall_during_a_large_board_loses_nothing
+check reinstall_during_a_job_loses_nothing
 check remove_and_purge_keep_the_spool
 check new_installation_answers_what_was_dropped_meanwhile
+check library_serves_a_program_without_the_daemon
 echo "$passed passed, 0 failed"
