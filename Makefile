@@ -179,6 +179,7 @@ lint-shell: | packages
 	$(if $(LINT_SHELL),@shellcheck --external-sources $(LINT_SHELL))
 
 $(addprefix tidy/,$(KERNEL_SOURCES)): LINT_FLAGS += $(ISA_FLAGS_baseline) -DKERNEL_ISA=baseline
+tidy/docs/examples/library.c: LINT_FLAGS += -Icore
 $(TIDY): tidy/%: | packages
 	@clang-tidy --quiet $* -- $(ALL_CPPFLAGS) -std=c11 $(WARNINGS) -fno-caret-diagnostics $(LINT_FLAGS)
 
