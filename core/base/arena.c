@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #if __has_include(<sanitizer/asan_interface.h>) /* its macros do nothing without ASan */
 #include <sanitizer/asan_interface.h>
@@ -11,9 +12,13 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
 #endif
 
+/* An arena starts with one step of small pages, so that a worker of small boards holds little. The
+ * rest is huge pages, which come ten times as fast by the byte and spare most TLB misses. */
 enum {
     COMMIT_STEP = 256 << 10, /* a multiple of every page size */
     HUGE_PAGE = 2 << 20,
+    AMPLE_BUDGET = 64 << 20,
+    UNCOMMITTED = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
 };
 
 static size_t round_up(size_t size, size_t step)
@@ -21,7 +26,7 @@ static size_t round_up(size_t size, size_t step)
     return (size + step - 1) / step * step;
 }
 
-static bool budget_take(struct arena_budget *budget, size_t size)
+bool arena_budget_take(struct arena_budget *budget, size_t size)
 {
     if (!budget)
         return true;
@@ -33,23 +38,35 @@ static bool budget_take(struct arena_budget *budget, size_t size)
     return true;
 }
 
-static void budget_return(struct arena_budget *budget, size_t size)
+void arena_budget_return(struct arena_budget *budget, size_t size)
 {
     if (budget)
         atomic_fetch_add(&budget->available, size);
 }
 
+size_t arena_usable(size_t size)
+{
+    return size - size % COMMIT_STEP;
+}
+
 static uint8_t *reserve_aligned(size_t size)
 {
-    uint8_t *const start =
-        mmap(NULL, size + HUGE_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    uint8_t *const start = mmap(NULL, size + HUGE_PAGE, PROT_NONE, UNCOMMITTED, -1, 0);
     if (start == MAP_FAILED)
         return NULL;
-    const size_t before = round_up((uintptr_t)start, HUGE_PAGE) - (uintptr_t)start;
+    const uintptr_t first_huge_page = (uintptr_t)start + COMMIT_STEP;
+    const size_t before = round_up(first_huge_page, HUGE_PAGE) - first_huge_page;
     if (before > 0)
         (void)munmap(start, before);
     (void)munmap(start + before + size, HUGE_PAGE - before);
     return start + before;
+}
+
+/* This is only advice: a kernel may not have them. */
+static void ask_for_huge_pages(uint8_t *base, size_t size)
+{
+    if (size > COMMIT_STEP)
+        (void)madvise(base + COMMIT_STEP, size - COMMIT_STEP, MADV_HUGEPAGE);
 }
 
 bool arena_open(struct arena *arena, size_t capacity, struct arena_budget *budget)
@@ -62,10 +79,7 @@ bool arena_open(struct arena *arena, size_t capacity, struct arena_budget *budge
     uint8_t *const base = reserve_aligned(reserved);
     if (!base)
         return false;
-    /* Huge pages spare a large board most page faults and TLB misses. The start goes without, so
-     * that an idle worker holds little. This is only advice: a kernel may not have them. */
-    if (reserved > ARENA_KEPT)
-        (void)madvise(base + ARENA_KEPT, reserved - ARENA_KEPT, MADV_HUGEPAGE);
+    ask_for_huge_pages(base, reserved);
     *arena = (struct arena){.base = base, .reserved = reserved, .budget = budget};
     return true;
 }
@@ -74,7 +88,7 @@ void arena_close(struct arena *arena)
 {
     ASAN_UNPOISON_MEMORY_REGION(arena->base, arena->committed);
     (void)munmap(arena->base, arena->reserved);
-    budget_return(arena->budget, arena->committed);
+    arena_budget_return(arena->budget, arena->committed);
     *arena = (struct arena){0};
 }
 
@@ -82,10 +96,10 @@ static bool commit_up_to(struct arena *arena, size_t end)
 {
     uint8_t *const start = arena->base + arena->committed;
     const size_t size = round_up(end, COMMIT_STEP) - arena->committed;
-    if (!budget_take(arena->budget, size))
+    if (!arena_budget_take(arena->budget, size))
         return false;
     if (mprotect(start, size, PROT_READ | PROT_WRITE) != 0) {
-        budget_return(arena->budget, size);
+        arena_budget_return(arena->budget, size);
         return false;
     }
     ASAN_POISON_MEMORY_REGION(start, size);
@@ -93,16 +107,26 @@ static bool commit_up_to(struct arena *arena, size_t end)
     return true;
 }
 
+/* The system gives a huge page only where all of it is writable. So the last one is committed
+ * whole, unless other arenas may miss its unused part. */
+static bool grow(struct arena *arena, size_t end)
+{
+    const size_t whole = COMMIT_STEP + round_up(MAX(end, COMMIT_STEP) - COMMIT_STEP, HUGE_PAGE);
+    const bool ample = !arena->budget || arena->budget->available >= AMPLE_BUDGET;
+    return (ample && whole <= arena->reserved && commit_up_to(arena, whole)) ||
+           (end <= arena->reserved && commit_up_to(arena, end));
+}
+
 void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
     const size_t start = round_up(arena->used, ARENA_ALIGNMENT);
     size_t total;
-    arena->outgrown =
-        __builtin_mul_overflow(count, size, &total) || total > arena->reserved - start;
-    if (arena->outgrown)
+    if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 4)
+        total = SIZE_MAX / 4; /* more than any system has addresses for */
+    if (start + total > arena->committed && !grow(arena, start + total)) {
+        arena->wanted = MAX(arena->wanted, start + total);
         return NULL;
-    if (start + total > arena->committed && !commit_up_to(arena, start + total))
-        return NULL;
+    }
     arena->used = start + total;
     if (arena->dirty < arena->used)
         arena->dirty = arena->used;
@@ -130,16 +154,20 @@ void arena_rewind(struct arena *arena, size_t mark)
 {
     ASAN_POISON_MEMORY_REGION(arena->base + mark, arena->used - mark);
     arena->used = mark;
+    arena->wanted = 0;
 }
 
+/* A new mapping replaces the pages. With vm.overcommit_memory = 2, pages that were only discarded
+ * would stay charged to the process. */
 void arena_release(struct arena *arena)
 {
     arena_rewind(arena, 0);
-    if (arena->committed == 0 || madvise(arena->base, arena->committed, MADV_DONTNEED) != 0 ||
-        mprotect(arena->base, arena->committed, PROT_NONE) != 0)
+    if (arena->committed == 0 || mmap(arena->base, arena->committed, PROT_NONE,
+                                      UNCOMMITTED | MAP_FIXED, -1, 0) == MAP_FAILED)
         return; /* any pages stay ours, and stay counted */
+    ask_for_huge_pages(arena->base, arena->committed);
     ASAN_UNPOISON_MEMORY_REGION(arena->base, arena->committed);
-    budget_return(arena->budget, arena->committed);
+    arena_budget_return(arena->budget, arena->committed);
     arena->committed = 0;
     arena->dirty = 0;
 }

@@ -12,12 +12,17 @@
 
 enum {
     ARENA_ALIGNMENT = 64, /* of every allocation: a cache line, which is enough for any vector */
-    ARENA_KEPT = 2 << 20,
+    ARENA_KEPT = (256 << 10) + (2 << 20), /* the small pages at its start, and one huge page */
 };
 
 struct arena_budget {
     atomic_size_t available; /* bytes that no arena has taken */
 };
+
+/* Returns false, and takes nothing, if less than `size` is available. A NULL budget has no limit.
+ */
+bool arena_budget_take(struct arena_budget *budget, size_t size);
+void arena_budget_return(struct arena_budget *budget, size_t size);
 
 struct arena {
     uint8_t *base;
@@ -26,8 +31,12 @@ struct arena {
     size_t dirty;     /* all bytes past this are still zero */
     size_t reserved;
     struct arena_budget *budget;
-    bool outgrown; /* the last allocation failed, and would have with any budget */
+    size_t wanted; /* the most that `used` would be, had an allocation since the last rewind not
+                      failed */
 };
+
+/* How much of a budget of `size` one arena can hand out. */
+size_t arena_usable(size_t size);
 
 /* Reserves address space for `capacity` bytes and commits none. `budget` may be NULL.
  * Returns false, with errno set, when the system refuses. */

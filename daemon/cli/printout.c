@@ -11,12 +11,6 @@
 
 #include "daemon/spool/files.h"
 
-/* A file that turns out bad may have been misread all along, so none of its verdicts are printed.
- * Only if they come to more than this can they not be taken back. */
-enum {
-    HOLD_BACK = 64 << 10
-};
-
 static void print_held(struct printout *printout, struct bytes held)
 {
     if (!printout->started)
@@ -46,7 +40,7 @@ static int open_overflow(struct printout *printout)
 
 static int hold(struct printout *printout, struct bytes bytes)
 {
-    const size_t fitting = MIN(bytes.size, PRINTOUT_BUFFER_SIZE - printout->held);
+    const size_t fitting = MIN(bytes.size, printout->capacity - printout->held);
     memcpy(printout->buffer + printout->held, bytes.data, fitting);
     printout->held += fitting;
     if (fitting == bytes.size)
@@ -59,7 +53,7 @@ static int hold(struct printout *printout, struct bytes bytes)
 int printout_write(struct printout *printout, struct bytes bytes, bool has_turn)
 {
     printout->size += bytes.size;
-    if (printout->size <= HOLD_BACK || !has_turn)
+    if (printout->size <= PRINTOUT_HOLD_BACK || !has_turn)
         return hold(printout, bytes);
     print_held(printout, (struct bytes){printout->buffer, printout->held});
     terminal_print(printout->terminal, bytes);
@@ -68,6 +62,6 @@ int printout_write(struct printout *printout, struct bytes bytes, bool has_turn)
 
 void printout_finish(struct printout printout, struct bytes held, bool answered)
 {
-    if (answered || printout.size > HOLD_BACK)
+    if (answered || printout.size > PRINTOUT_HOLD_BACK)
         print_held(&printout, held);
 }

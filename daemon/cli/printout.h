@@ -8,18 +8,21 @@
 #include "daemon/cli/terminal.h"
 
 enum {
-    PRINTOUT_BUFFER_SIZE = 4 << 20
+    /* A file that turns out bad may have been misread all along, so none of its verdicts are
+     * printed. Only if they come to more than this can they not be taken back. */
+    PRINTOUT_HOLD_BACK = 64 << 10
 };
 
-/* The owner sets `terminal`, `buffer` and `is_text`, and `overflow` to -1. */
+/* The owner sets `terminal`, the buffer and `is_text`, and `overflow` to -1. */
 struct printout {
     struct terminal *terminal;
     bool is_text;
     bool started; /* printing */
     uint64_t size;
     uint8_t *buffer;
-    size_t held;  /* in `buffer` */
-    int overflow; /* the file of what comes after that, or -1 */
+    size_t capacity; /* at least PRINTOUT_HOLD_BACK */
+    size_t held;     /* in `buffer` */
+    int overflow;    /* the file of what comes after that, or -1 */
 };
 
 int printout_write(struct printout *printout, struct bytes bytes, bool has_turn);

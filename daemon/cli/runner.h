@@ -1,5 +1,5 @@
 /* A runner is the pool task of `solve`: it answers one file after another. There is one for each
- * worker, and a worker whose runner has found no more files helps the others. */
+ * thread of the pool, and a worker that finds no more files helps the others. */
 #ifndef DAEMON_CLI_RUNNER_H
 #define DAEMON_CLI_RUNNER_H
 
@@ -18,6 +18,8 @@ struct session {
     size_t file_count;
     struct runner *runners;
     size_t runner_count;
+    uint8_t *buffers; /* for the runners' printouts */
+    size_t buffer_size;
     struct outbox outbox; /* if the invocation says so */
     struct terminal terminal;
     atomic_size_t next_file;
@@ -38,9 +40,10 @@ struct runner {
     struct printout printout;
     atomic_size_t file; /* the one at hand, or NO_FILE */
     struct job job;
-    uint8_t buffer[PRINTOUT_BUFFER_SIZE];
 };
 
-void runner_start(struct runner *runner, struct session *session, struct pool *pool);
+/* Returns false, with errno set, if there is no memory. The caller frees `runners` and `buffers`.
+ */
+bool runners_start(struct session *session, struct pool *pool);
 
 #endif

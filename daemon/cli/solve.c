@@ -14,7 +14,6 @@
 enum {
     TICK_MS = 100,
     QUIET_MS = 1000, /* of work, before progress is shown */
-    ROOM_FOR_EARLY_FILES = 64 << 20,
 };
 
 static atomic_int caught_signal;
@@ -104,16 +103,15 @@ static enum exit_status run_session(struct session *session)
 {
     const struct invocation *const invocation = session->invocation;
     const struct settings *const settings = invocation->settings;
-    session->runner_count = MIN(session->file_count, settings->workers);
-    session->runners = calloc(session->runner_count, sizeof *session->runners);
-    struct pool *const pool =
-        session->runners ? pool_open(settings->workers, settings->memory) : NULL;
-    if (!pool)
-        return complain(EXIT_SYSTEM, "cannot start the workers: %s", strerror(errno));
     terminal_open(&session->terminal);
     sem_init(&session->finished, 0, 0);
-    for (size_t i = 0; i < session->runner_count; i++)
-        runner_start(&session->runners[i], session, pool);
+    struct pool *const pool = pool_open(settings->workers, settings->memory);
+    if (!pool || !runners_start(session, pool)) {
+        const int error = errno;
+        if (pool)
+            pool_close(pool);
+        return complain(EXIT_SYSTEM, "cannot start the workers: %s", strerror(error));
+    }
     show_progress(session);
     session->next_file = session->file_count;
     for (size_t i = 0; i < session->runner_count; i++)
@@ -161,10 +159,10 @@ enum exit_status command_solve(const struct invocation *invocation)
         .files = invocation->operand_count > 0 ? (const char *const *)invocation->operands
                                                : standard_input,
         .file_count = MAX(invocation->operand_count, 1),
-        .order.room = ROOM_FOR_EARLY_FILES,
     };
     const enum exit_status status =
         invocation->to_outbox ? run_into_outbox(&session) : run_session(&session);
     free(session.runners);
+    free(session.buffers);
     return status;
 }

@@ -1,18 +1,27 @@
 #include "daemon/job/batches.h"
 
+#include <sys/param.h>
+
 #include "core/write/write.h"
 #include "daemon/job/host.h"
 #include "daemon/job/order.h"
 
 enum {
-    /* Several hundred microseconds of work. */
     BATCH_BOARDS = 512,
-    BATCH_CELLS = 128 << 10,
-
     LEAST_BUFFER_SIZE = 64 << 10,
     MOST_BUFFER_SIZE = 4 << 20,
-    ROOM_FOR_EARLY_BATCHES = 4 << 20,
     MAX_PICTURES = 100,
+};
+
+/* What a goal costs. The figures decide only how work is shared and buffered. */
+static const struct {
+    uint64_t batch_cells; /* several hundred microseconds of work */
+    uint64_t grids;       /* in a verdict; a list of regions or a count's digits go for one more */
+} goals[] = {
+    [GOAL_DECIDE] = {128 << 10, 1},
+    [GOAL_MAXIMUM] = {128 << 10, 2},
+    [GOAL_STRUCTURE] = {32 << 10, 4},
+    [GOAL_COUNT] = {2 << 10, 2},
 };
 
 /* What the workers of a job share. */
@@ -36,7 +45,7 @@ struct batch_totals {
     uint64_t cells;
     size_t end_offset;  /* in the file */
     enum status status; /* of the board after those answered */
-    bool outgrown;
+    size_t memory_wanted;
     struct fault fault;
 };
 
@@ -51,26 +60,41 @@ struct batch {
     struct board boards[BATCH_BOARDS];
 };
 
+static void refuse_second_board(struct batch *batch)
+{
+    if (batch->totals.status == STATUS_OK && (batch->count > 1 || !batch->all->read_all))
+        batch->totals.status = fault_set(&batch->totals.fault, STATUS_BAD_INPUT, 0,
+                                         "the file has more than one board; \"solve --picture png "
+                                         "--outbox DIR\" draws each");
+    if (batch->totals.status != STATUS_OK)
+        batch->count = 0;
+    batch->all->read_all = true;
+}
+
 /* Returns whether the file goes on. A failure to read ends the batch, and stays in its totals. */
 static bool read_batch(struct batch *batch)
 {
     struct batches *const all = batch->all;
     struct batch_totals *const totals = &batch->totals;
     struct worker *const worker = batch->host.worker;
+    const uint64_t most_cells = goals[all->limits->job->options.goal].batch_cells;
     batch->number = all->taken++;
     worker_await_turn(worker, &all->reading, batch->number);
     job_host_enter(&batch->host, PHASE_READ);
     *totals = (struct batch_totals){0};
     batch->count = 0;
     batch->boards_before = all->boards_read;
-    for (uint64_t area = 0; !all->read_all && batch->count < BATCH_BOARDS && area < BATCH_CELLS;) {
+    for (uint64_t area = 0; !all->read_all && batch->count < BATCH_BOARDS && area < most_cells;) {
         totals->status = reader_next_board(all->reader, worker_arena(worker),
                                            &batch->boards[batch->count], &totals->fault);
         all->read_all = totals->status != STATUS_OK || reader_at_end(all->reader);
         if (totals->status == STATUS_OK)
             area += board_cells(&batch->boards[batch->count++]);
     }
+    if (all->limits->job->drawing != PICTURE_NONE)
+        refuse_second_board(batch);
     all->boards_read += batch->count;
+    totals->memory_wanted = worker_arena(worker)->wanted;
     totals->end_offset = reader_offset(all->reader);
     const bool more = !all->read_all;
     worker_end_turn(worker, &all->reading);
@@ -86,6 +110,7 @@ static enum status write_in_turn(void *context, struct bytes bytes)
     return limits_write(batch->all->limits, batch->picture, bytes);
 }
 
+/* Without a result, of the batch's one board. */
 static enum status draw_picture(struct batch *batch, uint64_t number, const struct result *result)
 {
     const struct job *const job = batch->all->limits->job;
@@ -96,8 +121,10 @@ static enum status draw_picture(struct batch *batch, uint64_t number, const stru
     struct sink sink =
         sink_to_drain(buffer, LEAST_BUFFER_SIZE, job->settings->max_output, write_in_turn, batch);
     batch->picture = number;
-    enum status status =
-        write_picture(&sink, job->options.picture, result, &batch->host.core, arena);
+    const enum picture_format format = job->options.picture;
+    const struct host *const host = &batch->host.core;
+    enum status status = result ? write_picture(&sink, format, result, host, arena)
+                                : write_blank_picture(&sink, format, batch->boards, host, arena);
     if (status == STATUS_OK)
         status = sink_flush(&sink);
     batch->picture = 0;
@@ -111,8 +138,10 @@ static enum status answer_next(struct batch *batch, struct verdict_writer *write
     const struct solve_options options = {job->options.goal, job->isa};
     const struct board *const board = &batch->boards[batch->totals.boards];
     const uint64_t number = batch->boards_before + batch->totals.boards + 1;
-    host->shows_progress = board_cells(board) >= BATCH_CELLS;
+    host->shows_progress = board_cells(board) >= goals[options.goal].batch_cells;
 
+    if (job->blank)
+        return draw_picture(batch, number, NULL);
     job_host_enter(host, PHASE_SOLVE);
     const struct result *result;
     enum status status = answer_board(board, &options, &host->core, worker_arena(host->worker),
@@ -122,7 +151,8 @@ static enum status answer_next(struct batch *batch, struct verdict_writer *write
     job_host_enter(host, PHASE_WRITE);
     batch->totals.tileable += result_solution(result)->proof.tileable;
     batch->totals.cells += tally_cells(&result_solution(result)->tally);
-    status = write_verdict(writer, number, result);
+    if (job->drawing == PICTURE_NONE)
+        status = write_verdict(writer, number, result);
     if (status == STATUS_OK && job->options.picture != PICTURE_NONE && job->output.write_picture &&
         number <= MAX_PICTURES)
         status = draw_picture(batch, number, result);
@@ -134,13 +164,13 @@ static enum status answer_next(struct batch *batch, struct verdict_writer *write
 static size_t buffer_size(const struct batch *batch, const struct board_options *options)
 {
     const bool may_wait = batch->boards_before > 0 && options->output != OUTPUT_JUDGE;
-    const uint64_t grids = options->goal == GOAL_MAXIMUM ? 2 : 1;
     uint64_t size = LEAST_BUFFER_SIZE;
     for (const struct board *board = batch->boards;
          may_wait && board < batch->boards + batch->count; board++) {
         size += 256;
         if (board_cells(board) <= options->proof_cells)
-            size += grids * board->rows * (board->columns + 3); /* JSON's quotes and comma */
+            size += goals[options->goal].grids * board->rows *
+                    (board->columns + 3); /* JSON's quotes and comma */
     }
     return size <= MOST_BUFFER_SIZE ? size : LEAST_BUFFER_SIZE;
 }
@@ -166,9 +196,9 @@ static enum status answer_batch(struct batch *batch, struct bytes *rest)
 
     for (const size_t mark = arena_mark(arena); totals->boards < batch->count; totals->boards++) {
         const enum status status = answer_next(batch, &writer);
-        arena_rewind(arena, mark);
         if (status != STATUS_OK)
             return status;
+        arena_rewind(arena, mark);
     }
     *rest = sink_contents(&sink);
     return totals->status;
@@ -195,7 +225,7 @@ static void add_to_job(void *context, const struct order_part *part)
         return;
     }
     all->limits->stopped = true;
-    job->result.outgrown = totals->outgrown;
+    job->result.memory_wanted = totals->memory_wanted;
     job->result.fault = totals->fault;
     if (all->status == STATUS_BAD_INPUT || all->status == STATUS_BAD_PROOF)
         job->result.board_at_fault = job->result.boards + totals->boards + 1;
@@ -217,7 +247,7 @@ static bool take_batch(struct batches *all, struct worker *worker, struct offer 
     struct order_part part = {
         batch.number, {(const uint8_t *)"", 0}, &batch.totals, sizeof batch.totals};
     batch.totals.status = answer_batch(&batch, &part.output);
-    batch.totals.outgrown = arena->outgrown;
+    batch.totals.memory_wanted = MAX(batch.totals.memory_wanted, arena->wanted);
     job_host_enter(&batch.host, PHASE_COUNT);
     order_finish(&all->order, worker, &part, add_to_job, &batch);
     arena_rewind(arena, mark);
@@ -233,7 +263,7 @@ static bool take_next_batch(void *all, struct worker *worker)
 enum status answer_batches(struct job_limits *limits, struct board_reader *reader,
                            struct worker *worker, bool with_helpers)
 {
-    struct batches all = {.limits = limits, .reader = reader, .order.room = ROOM_FOR_EARLY_BATCHES};
+    struct batches all = {.limits = limits, .reader = reader};
     struct offer offer = {.step = take_next_batch, .argument = &all};
     if (take_batch(&all, worker, with_helpers ? &offer : NULL)) {
         while (take_next_batch(&all, worker))

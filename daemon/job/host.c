@@ -12,13 +12,17 @@ static void parallel_for(void *host, size_t count, host_task *task, void *argume
     worker_parallel_for(((struct job_host *)host)->worker, count, task, argument);
 }
 
+/* Only the first call of a stage changes the phase, and that one comes from the worker's thread. */
 static void progress(void *context, enum stage stage, uint64_t left)
 {
     struct job_host *const host = context;
-    if (stage == STAGE_CHECK)
-        job_host_enter(host, PHASE_CHECK);
-    else if (host->shows_progress)
-        host->limits->job->progress.uncovered = left;
+    const enum job_phase phase = stage == STAGE_CHECK ? PHASE_CHECK : PHASE_SOLVE;
+    if (host->phase != phase)
+        job_host_enter(host, phase);
+    if (host->shows_progress) {
+        host->limits->job->progress.stage = stage;
+        host->limits->job->progress.left = left;
+    }
 }
 
 void job_host_open(struct job_host *host, struct job_limits *limits, struct worker *worker)
@@ -42,7 +46,8 @@ void job_host_enter(struct job_host *host, enum job_phase phase)
     host->phase = phase;
     if (host->shows_progress && phase != PHASE_COUNT) {
         job->progress.phase = phase;
-        job->progress.uncovered = 0;
+        job->progress.stage = STAGE_MATCH;
+        job->progress.left = 0;
     }
 }
 

@@ -131,7 +131,7 @@ enum status input_load(struct input *input, const char *key, uint64_t limit,
 
 static bool as_string(struct bytes bytes, char text[SETTING_TEXT_SIZE])
 {
-    snprintf(text, SETTING_TEXT_SIZE, "%.*s", (int)MIN(bytes.size, SETTING_TEXT_SIZE),
+    snprintf(text, SETTING_TEXT_SIZE, "%.*s", (int)MIN(bytes.size, SETTING_TEXT_SIZE - 1),
              bytes.size > 0 ? (const char *)bytes.data : "");
     return strlen(text) == bytes.size;
 }

@@ -8,6 +8,17 @@
 #include "daemon/job/host.h"
 #include "daemon/job/input.h"
 
+struct bytes job_error_block(const struct job_result *result, const struct board_options *options,
+                             const char *name, uint8_t buffer[JOB_ERROR_SIZE])
+{
+    _Static_assert(JOB_ERROR_SIZE > SPELLED_FILE_SIZE + 3 * SINK_MIN_CAPACITY, "any block fits");
+    struct sink sink = sink_to_memory(buffer, JOB_ERROR_SIZE);
+    struct verdict_writer writer;
+    verdict_writer_open(&writer, &sink, options, name, false);
+    (void)write_error(&writer, result->board_at_fault, &result->fault);
+    return sink_contents(&sink);
+}
+
 /* Replaces the verdict with the result's fault. No limit applies to that. */
 static enum job_outcome give_error(struct job *job)
 {
@@ -16,13 +27,15 @@ static enum job_outcome give_error(struct job *job)
     job->result.error = job->output.restart(job->output.context);
     if (job->result.error != 0)
         return JOB_OUTPUT_FAILED;
-    uint8_t buffer[SPELLED_FILE_SIZE + 3 * SINK_MIN_CAPACITY];
-    struct sink sink = sink_to_memory(buffer, sizeof buffer);
-    struct verdict_writer writer;
-    verdict_writer_open(&writer, &sink, &job->options, job->name, job->name_in_text);
-    (void)write_error(&writer, job->result.board_at_fault, &job->result.fault);
-    job->result.error = job->output.write_verdict(job->output.context, sink_contents(&sink));
+    uint8_t buffer[JOB_ERROR_SIZE];
+    job->result.error = job->output.write_verdict(
+        job->output.context, job_error_block(&job->result, &job->options, job->name, buffer));
     return job->result.error == 0 ? JOB_REFUSED : JOB_OUTPUT_FAILED;
+}
+
+static bool exceeds_memory(const struct job *job)
+{
+    return job->result.memory_wanted > arena_usable(job->settings->memory);
 }
 
 static enum job_outcome conclude(struct job *job, const struct input *input, enum status status)
@@ -48,7 +61,12 @@ static enum job_outcome conclude(struct job *job, const struct input *input, enu
         break;
     }
     case STATUS_NO_MEMORY:
-        fault_past_size(fault, "the file needs more room", "memory", settings->memory);
+        if (job->result.memory_wanted > 0 && !exceeds_memory(job))
+            fault_set(fault, status, 0,
+                      "the system has less memory to give than memory = %s promises",
+                      size_text(settings->memory, value));
+        else
+            fault_past_size(fault, "the file needs more room", "memory", settings->memory);
         break;
     case STATUS_OUTPUT_LIMIT:
         fault_past_size(fault, "the output is larger", "max_output", settings->max_output);
@@ -94,7 +112,7 @@ static enum status attempt(struct job_limits *limits, struct input *input, struc
     enum status status = input->bytes.data ? STATUS_OK
                                            : input_load(input, "max_file", job->settings->max_file,
                                                         &host.core, worker_arena(worker), fault);
-    job->result.outgrown = worker_arena(worker)->outgrown;
+    job->result.memory_wanted = worker_arena(worker)->wanted;
     if (!input_is_regular(input)) /* to read a pipe was to wait for its writer */
         start_clocks(limits);
     job->result.file_size = status == STATUS_OK ? input->bytes.size : (size_t)input->status.st_size;
@@ -103,6 +121,8 @@ static enum status attempt(struct job_limits *limits, struct input *input, struc
     if (status == STATUS_OK)
         status =
             input_start_reader(input, job->settings, &host.core, &job->options, &reader, fault);
+    if (job->drawing != PICTURE_NONE)
+        job->options.picture = job->drawing;
     job_host_close(&host);
     if (status == STATUS_OK)
         status = answer_batches(limits, &reader, worker, with_helpers);
@@ -119,7 +139,7 @@ static enum status answer_input(struct job *job, struct input *input, struct wor
     worker_enter(worker, alone);
     const enum status status = attempt(&limits, input, worker, true);
     /* To run alone holds up all other jobs, so it is not tried where it cannot help. */
-    if (status != STATUS_NO_MEMORY || job->result.outgrown || (alone && !input->bytes.data))
+    if (status != STATUS_NO_MEMORY || exceeds_memory(job) || (alone && !input->bytes.data))
         return status;
 
     /* The second attempt has all the memory, and holds one batch at a time. */
@@ -143,6 +163,8 @@ enum job_outcome job_run(struct job *job, struct worker *worker)
     if (status == STATUS_OK) {
         status = answer_input(job, &input, worker);
         worker_leave(worker);
+    } else {
+        clear_answers(job);
     }
     return job->result.outcome = conclude(job, &input, status);
 }
@@ -165,7 +187,8 @@ uint64_t job_describe(const struct job *job, char description[JOB_DESCRIPTION_SI
     static const char *const doing[PHASE_COUNT] = {"reading", "solving", "checking", "writing"};
     const uint64_t started = job->progress.started_ns;
     const uint64_t boards = job->progress.boards;
-    const uint64_t uncovered = job->progress.uncovered;
+    const uint64_t left = job->progress.left;
+    const enum stage stage = job->progress.stage;
     const enum job_phase phase = job->progress.phase;
     if (started == 0) {
         snprintf(description, JOB_DESCRIPTION_SIZE, "waiting");
@@ -175,9 +198,13 @@ uint64_t job_describe(const struct job *job, char description[JOB_DESCRIPTION_SI
         snprintf(description, JOB_DESCRIPTION_SIZE,
                  "%" PRIu64 " board%s answered, %u%% of the file", boards, boards == 1 ? "" : "s",
                  (unsigned)job->progress.percent);
-    else if (phase == PHASE_SOLVE && uncovered > 0)
-        snprintf(description, JOB_DESCRIPTION_SIZE, "solving, %" PRIu64 " cells uncovered",
-                 uncovered);
+    else if (phase == PHASE_SOLVE && stage == STAGE_STRUCTURE)
+        snprintf(description, JOB_DESCRIPTION_SIZE, "finding the structure");
+    else if (phase == PHASE_SOLVE && stage == STAGE_COUNT && left > 0)
+        snprintf(description, JOB_DESCRIPTION_SIZE, "counting, %" PRIu64 " prime%s left", left,
+                 left == 1 ? "" : "s");
+    else if (phase == PHASE_SOLVE && left > 0)
+        snprintf(description, JOB_DESCRIPTION_SIZE, "solving, %" PRIu64 " cells uncovered", left);
     else
         snprintf(description, JOB_DESCRIPTION_SIZE, "%s", doing[phase]);
     return 1 + (monotonic_ns() - started) / NS_PER_MS;

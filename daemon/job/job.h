@@ -55,7 +55,7 @@ struct job_result {
     int error;               /* an errno value */
     struct fault fault;      /* of JOB_REFUSED, JOB_CHANGED and JOB_INPUT_FAILED */
     uint64_t board_at_fault; /* from 1, or 0 if no board is to blame */
-    bool outgrown;           /* it ran out of memory, and would have with all of it */
+    size_t memory_wanted;    /* at least, if it ran out */
     uint64_t file_size;
     uint64_t boards;                        /* answered */
     uint64_t tileable;                      /* how many of them are YES */
@@ -67,9 +67,10 @@ struct job_result {
 struct job_progress {
     _Atomic uint64_t started_ns; /* 0 until it has its memory and its input */
     _Atomic uint64_t boards;     /* answered */
-    _Atomic uint64_t uncovered;  /* cells of the current board, or 0 if not known */
+    _Atomic uint64_t left;       /* of `stage`, or 0 if not known */
     atomic_uint percent;         /* of the file, that those boards take up */
     _Atomic enum job_phase phase;
+    _Atomic enum stage stage; /* of PHASE_SOLVE */
 };
 
 struct job {
@@ -82,6 +83,12 @@ struct job {
     bool name_in_text; /* text blocks name the file */
     bool alone;        /* no other job runs at the same time */
     bool timed;
+
+    /* Optional: the file must hold one board, and the output is its picture in this format,
+     * whatever the settings say. Only an ERROR block goes to write_verdict. If `blank`, nothing is
+     * solved. */
+    enum picture_format drawing;
+    bool blank;
 
     /* Optional, and spares system calls: `fd` is a regular file at offset 0, this is its status,
      * and the caller itself looks for changes afterwards. */
@@ -101,6 +108,14 @@ enum job_outcome job_run(struct job *job, struct worker *worker);
 /* Instead of job_run(), on any thread: gives a file that must not or cannot be read its ERROR
  * verdict. `fd` is not used. The outcome is JOB_REFUSED or JOB_OUTPUT_FAILED. */
 enum job_outcome job_refuse(struct job *job, const char *reason);
+
+enum {
+    JOB_ERROR_SIZE = 40 << 10
+};
+
+/* The ERROR block for a result that has a fault, made in `buffer`. */
+struct bytes job_error_block(const struct job_result *result, const struct board_options *options,
+                             const char *name, uint8_t buffer[JOB_ERROR_SIZE]);
 
 /* From any thread, before or during job_run(), which then returns within milliseconds. A job that
  * is waiting for memory returns when the jobs that hold it do. */

@@ -28,18 +28,20 @@ static void insert(struct order *order, struct early_part *early)
         order->last = early;
 }
 
-static bool leave_copy(struct order *order, const struct order_part *part)
+static bool leave_copy(struct order *order, struct arena_budget *room,
+                       const struct order_part *part)
 {
     pthread_mutex_lock(&order->mutex);
-    const bool fits = order->turn.number != part->number && room_for(part) <= order->room;
+    const bool fits = order->turn.number != part->number && arena_budget_take(room, room_for(part));
     struct early_part *const early = fits ? malloc(room_for(part)) : NULL;
     if (early) {
         early->part = *part;
         early->part.record = memcpy(early->copy, part->record, part->record_size);
         early->part.output.data =
             memcpy(early->copy + part->record_size, part->output.data, part->output.size);
-        order->room -= room_for(part);
         insert(order, early);
+    } else if (fits) {
+        arena_budget_return(room, room_for(part));
     }
     pthread_mutex_unlock(&order->mutex);
     return early != NULL;
@@ -52,10 +54,8 @@ static struct early_part *end_turn(struct order *order, struct worker *worker)
     worker_end_turn(worker, &order->turn);
     struct early_part *const early =
         order->first && order->first->part.number == order->turn.number ? order->first : NULL;
-    if (early) {
+    if (early)
         order->first = early->next;
-        order->room += room_for(&early->part);
-    }
     pthread_mutex_unlock(&order->mutex);
     return early;
 }
@@ -63,10 +63,13 @@ static struct early_part *end_turn(struct order *order, struct worker *worker)
 void order_finish(struct order *order, struct worker *worker, const struct order_part *part,
                   order_pass_on *pass_on, void *context)
 {
-    if (leave_copy(order, part))
+    struct arena_budget *const room = pool_waiting_room(worker_pool(worker));
+    if (leave_copy(order, room, part))
         return;
     worker_await_turn(worker, &order->turn, part->number);
     pass_on(context, part);
-    for (struct early_part *early; (early = end_turn(order, worker)); free(early))
+    for (struct early_part *early; (early = end_turn(order, worker)); free(early)) {
         pass_on(context, &early->part);
+        arena_budget_return(room, room_for(&early->part));
+    }
 }

@@ -16,9 +16,8 @@ struct order_part {
     size_t record_size;
 };
 
-/* The owner sets `room`, and the rest starts as zeros. */
+/* It starts as zeros. */
 struct order {
-    size_t room; /* bytes left for parts that were finished before their turn */
     struct turn turn;
     pthread_mutex_t mutex;
     struct early_part *first, *last;
@@ -27,7 +26,7 @@ struct order {
 typedef void order_pass_on(void *context, const struct order_part *part);
 
 /* Passes `part` on, and then those that waited for it. Before its turn it leaves a copy for the
- * worker that will have the turn, or waits if there is no room for one. */
+ * worker that will have the turn, or waits if the pool's waiting room is full. */
 void order_finish(struct order *order, struct worker *worker, const struct order_part *part,
                   order_pass_on *pass_on, void *context);
 

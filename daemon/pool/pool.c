@@ -3,13 +3,39 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
+#include "daemon/clock.h"
 #include "daemon/pool/state.h"
 
-/* Nothing recurses, and `ulimit -s` should not decide whether a job fits. */
 enum {
-    STACK_SIZE = 1 << 20
+    STACK_SIZE = 1 << 20, /* nothing recurses, and `ulimit -s` should not decide if a job fits */
+    LEAST_SHARE = 1 << 20,
+    WAITING_ROOM_PER_THREAD = 8 << 20,
+
+    /* To sleep and be woken takes about as long, and a solver's loops follow each other sooner. */
+    SPIN_NS = 50 * 1000,
 };
+
+void pool_announce(struct pool *pool, pthread_cond_t *condition)
+{
+    pool->news++;
+    pthread_cond_broadcast(condition);
+}
+
+void pool_wait(struct pool *pool, pthread_cond_t *condition, bool soon)
+{
+    const size_t news = pool->news;
+    if (soon) {
+        pthread_mutex_unlock(&pool->mutex);
+        const uint64_t until = monotonic_ns() + SPIN_NS;
+        while (pool->news == news && monotonic_ns() < until)
+            continue;
+        pthread_mutex_lock(&pool->mutex);
+    }
+    if (pool->news == news)
+        pthread_cond_wait(condition, &pool->mutex);
+}
 
 static bool run_task(struct worker *worker)
 {
@@ -60,7 +86,7 @@ bool pool_help(struct worker *worker, bool idle)
     worker->leader = own_leader;
     offer->exhausted |= !more;
     if (--offer->helpers == 0)
-        pthread_cond_broadcast(&pool->change);
+        pool_announce(pool, &pool->change);
     return true;
 }
 
@@ -70,15 +96,22 @@ static void *work(void *argument)
     struct pool *const pool = worker->pool;
     pthread_mutex_lock(&pool->mutex);
     for (;;) {
+        bool helped = false;
         pool->busy++;
-        while (run_task(worker) || pool_help(worker, true))
-            continue;
+        while (pool->busy <= pool->worker_count) {
+            if (run_task(worker))
+                helped = false;
+            else if (pool_help(worker, true))
+                helped = true;
+            else
+                break;
+        }
         pool->busy--;
-        if (pool->closing && pool->busy == 0)
+        if (pool->closing && pool->busy + pool->aside == 0)
             break;
-        pthread_cond_wait(&pool->work, &pool->mutex);
+        pool_wait(pool, &pool->work, helped);
     }
-    pthread_cond_broadcast(&pool->work);
+    pool_announce(pool, &pool->work);
     pthread_mutex_unlock(&pool->mutex);
     return NULL;
 }
@@ -94,6 +127,9 @@ static int start_thread(struct pool *pool)
         sigdelset(&blocked, own_signals[i]);
 
     struct worker *const worker = &pool->workers[pool->started];
+    *worker = (struct worker){.pool = pool};
+    if (!arena_open(&worker->arena, pool->share, &pool->budget))
+        return errno;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
@@ -101,37 +137,56 @@ static int start_thread(struct pool *pool)
     const int error = pthread_create(&worker->thread, &attributes, work, worker);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
-    pool->started += error == 0;
+    if (error == 0)
+        pool->started++;
+    else
+        arena_close(&worker->arena);
     return error;
 }
 
 void pool_start_threads(struct pool *pool, size_t wanted)
 {
-    while (pool->started < pool->worker_count && pool->started - pool->busy < wanted)
+    const size_t most = pool->worker_count + MIN(pool->aside, POOL_SPARE_THREADS);
+    while (pool->started < most && pool->started - pool->busy - pool->aside < wanted)
         if (start_thread(pool) != 0)
             return;
 }
 
+/* Each worker may hold all the memory if there are addresses for that. Under `ulimit -v`, or with
+ * 384 workers and 750 GB, there are not, and a job that needs more than its share runs alone. As
+ * many addresses again are left for stacks and malloc(). */
+static size_t affordable_share(size_t workers, size_t memory)
+{
+    size_t share = memory;
+    for (struct arena trial; share > LEAST_SHARE; share /= 2) {
+        size_t all;
+        if (!__builtin_mul_overflow(share, 2 * workers + POOL_SPARE_THREADS, &all) &&
+            arena_open(&trial, all, NULL)) {
+            arena_close(&trial);
+            break;
+        }
+    }
+    return share;
+}
+
 struct pool *pool_open(size_t workers, size_t memory)
 {
+    const size_t threads = workers + POOL_SPARE_THREADS;
+    const size_t room = MIN(memory / 8, threads * WAITING_ROOM_PER_THREAD);
     struct pool *const pool =
-        aligned_alloc(CACHE_LINE, sizeof *pool + workers * sizeof *pool->workers);
+        aligned_alloc(CACHE_LINE, sizeof *pool + threads * sizeof *pool->workers);
     if (!pool)
         return NULL;
     *pool = (struct pool){.mutex = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
                           .work = PTHREAD_COND_INITIALIZER,
                           .change = PTHREAD_COND_INITIALIZER,
                           .memory = memory,
-                          .budget = {memory}};
-    int error = 0;
-    while (error == 0 && pool->worker_count < workers) {
-        struct worker *const worker = &pool->workers[pool->worker_count];
-        *worker = (struct worker){.pool = pool};
-        if (arena_open(&worker->arena, memory, &pool->budget))
-            pool->worker_count++;
-        else
-            error = errno;
-    }
+                          .waiting_room_size = room,
+                          .budget = {memory - room},
+                          .waiting_room = {room},
+                          .worker_count = workers};
+    int error = arena_open(&pool->whole, memory, &pool->budget) ? 0 : errno;
+    pool->share = affordable_share(workers, memory);
     /* With one thread all work gets done, so no later failure to start one is an error. */
     pthread_mutex_lock(&pool->mutex);
     if (error == 0)
@@ -148,15 +203,16 @@ void pool_close(struct pool *pool)
 {
     pthread_mutex_lock(&pool->mutex);
     pool->closing = true;
-    pthread_cond_broadcast(&pool->work);
+    pool_announce(pool, &pool->work);
     for (size_t i = 0; i < pool->started; i++) {
         pthread_mutex_unlock(&pool->mutex);
         pthread_join(pool->workers[i].thread, NULL);
         pthread_mutex_lock(&pool->mutex);
     }
     pthread_mutex_unlock(&pool->mutex);
-    for (size_t i = 0; i < pool->worker_count; i++)
+    for (size_t i = 0; i < pool->started; i++)
         arena_close(&pool->workers[i].arena);
+    arena_close(&pool->whole);
     free(pool);
 }
 
@@ -170,14 +226,23 @@ void pool_submit(struct pool *pool, struct pool_task *task)
         pool->first_task = task;
     pool->last_task = task;
     pool_start_threads(pool, ++pool->queued);
+    pool->news++;
     pthread_cond_signal(&pool->work);
     pthread_mutex_unlock(&pool->mutex);
+}
+
+struct arena_budget *pool_waiting_room(struct pool *pool)
+{
+    return &pool->waiting_room;
 }
 
 struct pool_usage pool_usage(struct pool *pool)
 {
     pthread_mutex_lock(&pool->mutex);
-    const struct pool_usage usage = {pool->busy, pool->memory - pool->budget.available};
+    const size_t lent = pool->alone ? pool->waiting_room_size : 0;
+    const struct pool_usage usage = {MIN(pool->busy, pool->worker_count),
+                                     pool->memory + lent - pool->budget.available -
+                                         pool->waiting_room.available};
     pthread_mutex_unlock(&pool->mutex);
     return usage;
 }

@@ -6,7 +6,11 @@
 #ifndef DAEMON_POOL_POOL_H
 #define DAEMON_POOL_POOL_H
 
-#include <stddef.h>
+#include "core/base/arena.h"
+
+enum {
+    POOL_SPARE_THREADS = 8 /* that stand in for workers which wait to run alone */
+};
 
 struct pool;
 struct worker;
@@ -20,7 +24,7 @@ struct pool_task {
 
 struct pool_usage {
     size_t busy_workers; /* running a task or helping one */
-    size_t memory;       /* bytes that the arenas hold */
+    size_t memory;       /* bytes that the arenas and the waiting room hold */
 };
 
 /* NULL, with errno set, when the system refuses. */
@@ -31,6 +35,11 @@ void pool_close(struct pool *pool);
 
 /* From any thread, tasks included. It never waits and never fails. */
 void pool_submit(struct pool *pool, struct pool_task *task);
+
+/* The part of the memory that is set aside for output which waits for its turn: at most an eighth.
+ * A job that runs alone may use all the memory nevertheless, so that whether a file fits depends
+ * on no other file. */
+struct arena_budget *pool_waiting_room(struct pool *pool);
 
 /* From any thread. */
 struct pool_usage pool_usage(struct pool *pool);

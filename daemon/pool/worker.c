@@ -2,52 +2,83 @@
 
 #include "daemon/pool/state.h"
 
+struct pool *worker_pool(const struct worker *worker)
+{
+    return worker->pool;
+}
+
 struct arena *worker_arena(struct worker *worker)
 {
-    return &worker->arena;
+    return worker->alone ? &worker->pool->whole : &worker->arena;
+}
+
+bool worker_is_surplus(const struct worker *worker)
+{
+    return worker->pool->busy > worker->pool->worker_count;
 }
 
 static void help_or_wait(struct worker *worker)
 {
     if (!pool_help(worker, false))
-        pthread_cond_wait(&worker->pool->change, &worker->pool->mutex);
+        pool_wait(worker->pool, &worker->pool->change, worker->leader != NULL);
 }
 
 /* Say that job A runs for an hour, and B asks to be alone. Others may come and go until A ends,
  * since B could not start anyway. After that none is let in, so that B's turn does come. */
 static bool admits_company(const struct pool *pool)
 {
-    return !pool->alone && (pool->asking_alone == 0 || pool->admitted > pool->overtakers);
+    return !pool->alone && (pool->aside == 0 || pool->admitted > pool->overtakers);
+}
+
+/* The worker stands aside, so that a spare thread can take the tasks that come meanwhile. */
+static void await_empty_pool(struct pool *pool)
+{
+    pool->busy--;
+    pool->aside++;
+    pool_start_threads(pool, 1);
+    pool_announce(pool, &pool->work);
+    while (pool->admitted > 0)
+        pool_wait(pool, &pool->change, false);
+    pool->aside--;
+    pool->busy++;
 }
 
 void worker_enter(struct worker *worker, bool alone)
 {
     struct pool *const pool = worker->pool;
     pthread_mutex_lock(&pool->mutex);
-    pool->asking_alone += alone;
-    while (alone ? pool->admitted > 0 : !admits_company(pool))
+    if (alone && pool->admitted > 0)
+        await_empty_pool(pool);
+    while (!alone && !admits_company(pool))
         help_or_wait(worker);
-    pool->asking_alone -= alone;
     pool->admitted++;
-    worker->overtook = !alone && pool->asking_alone > 0;
+    worker->overtook = !alone && pool->aside > 0;
     pool->overtakers += worker->overtook;
-    pool->alone = alone;
+    pool->alone = worker->alone = alone;
     worker->leader = worker;
-    for (size_t i = 0; alone && i < pool->worker_count; i++)
-        arena_release(&pool->workers[i].arena);
+    if (alone) {
+        for (size_t i = 0; i < pool->started; i++)
+            arena_release(&pool->workers[i].arena);
+        pool->budget.available += pool->waiting_room_size;
+    }
     pthread_mutex_unlock(&pool->mutex);
 }
 
 void worker_leave(struct worker *worker)
 {
     struct pool *const pool = worker->pool;
-    arena_reset(&worker->arena);
+    if (worker->alone)
+        arena_release(&pool->whole);
+    else
+        arena_reset(&worker->arena);
     pthread_mutex_lock(&pool->mutex);
+    if (worker->alone)
+        pool->budget.available -= pool->waiting_room_size;
     worker->leader = NULL;
-    pool->alone = false;
+    pool->alone = worker->alone = false;
     pool->overtakers -= worker->overtook;
     if (--pool->admitted == 0)
-        pthread_cond_broadcast(&pool->change);
+        pool_announce(pool, &pool->change);
     pthread_mutex_unlock(&pool->mutex);
 }
 
@@ -59,8 +90,8 @@ static void post_offer(struct worker *worker, struct offer *offer, size_t wanted
     offer->next = pool->offers;
     pool->offers = offer;
     pool_start_threads(pool, wanted_helpers);
-    pthread_cond_broadcast(&pool->work);
-    pthread_cond_broadcast(&pool->change);
+    pool_announce(pool, &pool->work);
+    pool_announce(pool, &pool->change);
     pthread_mutex_unlock(&pool->mutex);
 }
 
@@ -126,6 +157,6 @@ void worker_end_turn(struct worker *worker, struct turn *turn)
     struct pool *const pool = worker->pool;
     pthread_mutex_lock(&pool->mutex);
     turn->number++;
-    pthread_cond_broadcast(&pool->change);
+    pool_announce(pool, &pool->change);
     pthread_mutex_unlock(&pool->mutex);
 }

@@ -10,13 +10,20 @@
 #include "core/base/host.h"
 #include "daemon/pool/pool.h"
 
-/* Waits for admission; `alone` waits until the whole budget is free. Others overtake it only until
- * the jobs that were running when it asked have ended. The arena may be used until worker_leave(),
- * which resets it. */
+/* Waits for admission; `alone` waits until all the memory is free, while a spare thread stands in.
+ * Others overtake it only until the jobs that were running when it asked have ended. The arena may
+ * be used until worker_leave(), which resets it. */
 void worker_enter(struct worker *worker, bool alone);
 void worker_leave(struct worker *worker);
 
+struct pool *worker_pool(const struct worker *worker);
+
+/* Unless the job is alone, its capacity may be less than the pool's memory. */
 struct arena *worker_arena(struct worker *worker);
+
+/* Whether more threads are at work than there are workers, as after a job has run alone. A task
+ * that would go on for long should then submit itself again, and return. */
+bool worker_is_surplus(const struct worker *worker);
 
 /* As core/base/host.h describes. Tasks get no arena. */
 void worker_parallel_for(struct worker *worker, size_t count, host_task *task, void *argument);

@@ -49,7 +49,8 @@ static void a_bad_file_is_reported_in_its_place_and_gives_no_answer(void **state
     const struct ended ended =
         shell("$DOMINOD solve --output judge good ba?d missing folder good > all 2>&1; s=$?;"
               "cut -d' ' -f1 all; exit $s");
-    assert_string_equal(ended.out, "YES\nba\\x0ad:3:\nmissing:\nfolder:\nYES\n");
+    assert_string_equal(ended.out,
+                        "YES\nERROR\nba\\x0ad:3:\nERROR\nmissing:\nERROR\nfolder:\nYES\n");
     assert_int_equal(ended.status, 1);
 }
 

@@ -62,7 +62,7 @@ static void time_limit_interrupts_one_file_and_the_next_is_answered(void **state
     const struct ended ended =
         dominod("solve", "--time-limit=500ms", "--output=judge", "--workers=1", "long", "short");
     assert_refused(ended, "long: the file takes longer than time_limit = 500ms allows\n");
-    assert_string_equal(ended.out, "YES\n");
+    assert_string_equal(ended.out, "ERROR\nYES\n");
 
     assert_refused(shell("truncate -s 2G huge && $DOMINOD solve --time-limit=1ms --memory=3G huge"),
                    "time_limit");
@@ -104,7 +104,7 @@ static void only_a_file_that_cannot_fit_alone_is_refused(void **state)
     const struct ended ended =
         dominod("solve", ROOM_FOR_ONE, "--workers=3", "--output=judge", "one", "huge", "one");
     assert_string_equal(ended.err, "huge: the file needs more room than memory = 10M allows\n");
-    assert_string_equal(ended.out, "YES\nYES\n");
+    assert_string_equal(ended.out, "YES\nERROR\nYES\n");
 }
 
 static void a_hopeless_file_is_refused_without_waiting_for_the_others(void **state)

@@ -56,7 +56,7 @@ static void running_out_fails_one_allocation_and_changes_nothing(void **state)
     assert_null(arena_alloc(&arena, MEBIBYTE, 1));
     assert_null(arena_alloc(&arena, SIZE_MAX, 1));
     assert_null(arena_alloc_zeroed(&arena, SIZE_MAX / 2 + 2, 2));
-    assert_true(arena.outgrown);
+    assert_true(arena.wanted > MEBIBYTE);
     assert_int_equal(arena.used, before.used);
     assert_int_equal(arena.committed, before.committed);
     assert_non_null(arena_alloc(&arena, MEBIBYTE - 128, 1));
@@ -90,7 +90,7 @@ static void arenas_share_their_budget_and_give_it_back(void **state)
     struct arena other = opened(8 * MEBIBYTE, &budget);
     assert_non_null(arena_alloc(&one, 5, MEBIBYTE));
     assert_null(arena_alloc(&other, 4, MEBIBYTE));
-    assert_false(other.outgrown);
+    assert_int_equal(other.wanted, 4 * MEBIBYTE);
     arena_reset(&one);
     assert_non_null(arena_alloc(&other, 8, MEBIBYTE));
     assert_null(arena_alloc(&one, 1, 1));
@@ -110,7 +110,7 @@ static void a_reset_gives_back_large_pages_and_keeps_small_ones(void **state)
 
     memset(arena_alloc(&arena, 1, MEBIBYTE), 1, MEBIBYTE);
     arena_reset(&arena);
-    assert_int_equal(arena.committed, MEBIBYTE);
+    assert_int_equal(arena.committed, ARENA_KEPT);
     arena_release(&arena);
     assert_int_equal(resident_bytes(&arena), 0);
     arena_close(&arena);

@@ -43,7 +43,7 @@ static void submit(struct scene *scene, size_t index,
 static int open_scene(void **state)
 {
     static struct scene scene;
-    scene = (struct scene){.pool = pool_open(WORKERS, 8 * MEBIBYTE)};
+    scene = (struct scene){.pool = pool_open(WORKERS, 16 * MEBIBYTE)};
     *state = &scene;
     return scene.pool ? 0 : -1;
 }
@@ -97,7 +97,7 @@ static void take_some_then_all(struct pool_task *task, struct worker *worker)
     for (int alone = 0; alone <= 1; alone++) {
         worker_enter(worker, alone);
         const size_t others = scene->inside++;
-        scene->faults += !arena_alloc(worker_arena(worker), alone ? 8 : 1, MEBIBYTE);
+        scene->faults += !arena_alloc(worker_arena(worker), alone ? 16 : 1, MEBIBYTE);
         usleep(50);
         scene->faults += alone && (others > 0 || scene->inside > 1);
         scene->inside--;
@@ -134,7 +134,7 @@ static void enter_with_others(struct pool_task *task, struct worker *worker)
 static size_t count_asking_alone(struct pool *pool)
 {
     pthread_mutex_lock(&pool->mutex);
-    const size_t count = pool->asking_alone;
+    const size_t count = pool->aside;
     pthread_mutex_unlock(&pool->mutex);
     return count;
 }
