@@ -3,6 +3,8 @@
 #include "core/solve/solve.h"
 
 #include "core/solve/blocks.h"
+#include "core/solve/narrow.h"
+#include "core/solve/one_row.h"
 #include "core/solve/sweeps.h"
 
 /* On rows of fewer words, single words are quicker than vectors. */
@@ -32,21 +34,67 @@ static enum status prove_lone_cell(const struct board *board, struct lone_cell l
     return STATUS_OK;
 }
 
-enum status solve_board(const struct board *board, const struct solve_options *options,
-                        const struct host *host, struct arena *arena, struct proof *proof)
+static enum status prove_odd_runs(const struct board *board, enum goal goal, struct tiling tiling,
+                                  struct arena *arena, struct proof *proof)
+{
+    uint64_t *const cells = arena_alloc_zeroed(arena, board->stride, sizeof *cells);
+    if (!cells)
+        return STATUS_NO_MEMORY;
+    mark_odd_runs(board, goal, tiling.right, cells);
+    *proof = (struct proof){.obstacle = {cells, 0, 1}};
+    if (goal == GOAL_MAXIMUM)
+        proof->tiling = tiling;
+    return STATUS_OK;
+}
+
+/* Rounding a narrow board up to whole blocks would take up to 32 times the memory. */
+static uint64_t *new_bitmap(const struct board *board, bool narrow, struct arena *arena)
+{
+    return narrow ? arena_alloc(arena, board->rows * board->stride, sizeof(uint64_t))
+                  : new_tiling_bitmap(board, arena);
+}
+
+/* A board that is `narrow` must lie flat. */
+static enum status run_stages(const struct board *board, bool narrow,
+                              const struct solve_options *options, const struct host *host,
+                              struct arena *arena, struct proof *proof)
 {
     const struct sweeps *const sweeps = sweeps_for(options->isa, board->stride);
     struct lone_cell lone;
     if (options->goal == GOAL_DECIDE && sweeps->find_lone_cell(board, &lone))
         return prove_lone_cell(board, lone, arena, proof);
 
-    uint64_t *const right = new_tiling_bitmap(board, arena);
-    uint64_t *const down = new_tiling_bitmap(board, arena);
+    uint64_t *const right = new_bitmap(board, narrow, arena);
+    uint64_t *const down = new_bitmap(board, narrow, arena);
     if (!right || !down)
         return STATUS_NO_MEMORY;
     if (sweeps->lay_rows(board, host, right, down)) {
         *proof = (struct proof){.tileable = true, .tiling = {right, down}};
         return STATUS_OK;
     }
-    return solve_in_blocks(board, options, host, arena, right, down, 0, proof);
+    if (host_cancelled(host))
+        return STATUS_CANCELLED;
+
+    if (!narrow)
+        return solve_in_blocks(board, options, host, arena, right, down, 0, proof);
+    if (board->rows == 1)
+        return prove_odd_runs(board, options->goal, (struct tiling){right, down}, arena, proof);
+    return solve_folded(board, options, host, arena, right, down, proof);
+}
+
+enum status solve_board(const struct board *board, const struct solve_options *options,
+                        const struct host *host, struct arena *arena, struct proof *proof)
+{
+    const bool narrow = board_is_narrow(board);
+    if (!narrow || board->rows < board->columns)
+        return run_stages(board, narrow, options, host, arena, proof);
+
+    const struct sweeps *const sweeps = sweeps_for(options->isa, board->rows);
+    struct board flat;
+    if (!turn_board_flat(sweeps, board, arena, &flat))
+        return STATUS_NO_MEMORY;
+    const enum status status = run_stages(&flat, narrow, options, host, arena, proof);
+    if (status != STATUS_OK)
+        return status;
+    return turn_proof_upright(sweeps, &flat, arena, proof) ? STATUS_OK : STATUS_NO_MEMORY;
 }

@@ -96,6 +96,34 @@ static void boards_across_block_borders_agree_with_dinic(void **state)
     }
 }
 
+static struct board random_strip(struct arena *arena, struct random *random)
+{
+    const uint32_t width = random_between(random, 1, 17);
+    const uint32_t length = random_between(random, 250, random_below(random, 4) ? 600 : 5000);
+    const uint32_t percent = random_below(random, random_below(random, 2) ? 30 : 3);
+    struct sketch sketch = random_below(random, 2)
+                               ? draw_dilute(arena, width, length, percent, random)
+                               : draw_porous(arena, width, length, percent, 40, random);
+    /* Two holes far apart need a path through many pieces of the folded board. */
+    for (uint32_t holes = random_below(random, 3); holes > 0; holes--)
+        sketch_punch(&sketch, sketch_whole(&sketch), holes % 2, 1, random);
+    return random_below(random, 2) ? sketch.board : sketch_turned(arena, &sketch).board;
+}
+
+static void long_narrow_boards_agree_with_dinic(void **state)
+{
+    struct arena *const arena = *state;
+    struct random random = {3020};
+    for (unsigned round = sanitized() ? 200 : 1500; round > 0; round--) {
+        arena_rewind(arena, 0);
+        struct board board = random_strip(arena, &random);
+        if (round % 8 == 0)
+            board.wrap = (board.columns % 2 ? 0 : WRAP_LEFT_RIGHT & round / 8) |
+                         (board.rows % 2 ? 0 : WRAP_TOP_BOTTOM & round / 8);
+        assert_both_goals(arena, board, dinic_dominoes(&board, arena));
+    }
+}
+
 static void every_family_agrees_with_dinic(void **state)
 {
     struct arena *const arena = *state;
@@ -182,6 +210,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_boards_of_up_to_20_cells_agree_with_brute_force),
         cmocka_unit_test(boards_across_block_borders_agree_with_dinic),
+        cmocka_unit_test(long_narrow_boards_agree_with_dinic),
         cmocka_unit_test(every_family_agrees_with_dinic),
         cmocka_unit_test(the_longest_sides_are_solved),
         cmocka_unit_test(an_obstacle_counts_every_neighbour),
