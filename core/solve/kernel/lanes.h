@@ -9,6 +9,7 @@
 
 #if defined(__AVX512F__)
 
+#define LANE_COUNT 8
 typedef uint64_t lanes __attribute__((vector_size(64)));
 
 /* These two touch only the first `count` words. The others are read as zero. */
@@ -53,6 +54,7 @@ INLINE lanes words_increment(lanes words, unsigned which)
 
 #elif defined(__AVX2__)
 
+#define LANE_COUNT 4
 typedef uint64_t lanes __attribute__((vector_size(32)));
 
 INLINE __m256i first_words(unsigned count)
@@ -104,6 +106,7 @@ INLINE lanes words_increment(lanes words, unsigned which)
 
 #else
 
+#define LANE_COUNT 1
 typedef uint64_t lanes;
 
 INLINE lanes lanes_load(const uint64_t *words, unsigned count)
@@ -145,10 +148,6 @@ INLINE lanes words_increment(lanes words, unsigned which)
 }
 
 #endif
-
-enum {
-    LANE_COUNT = sizeof(lanes) / sizeof(uint64_t)
-};
 
 #define NO_LANES ((lanes){0})
 
