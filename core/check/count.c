@@ -105,9 +105,9 @@ static void sum_neighbours(struct elimination *state, uint32_t column, bool abov
     const uint64_t *const right = form + state->stride;
     for (size_t at = 0, open = state->open; at < open; at++) {
         const uint64_t beside = prime_field_add(field, left[at], right[at]);
-        const uint64_t above = above_negative ? form[at] : field.prime - form[at];
-        form[at] = negate ? prime_field_subtract(field, above == field.prime ? 0 : above, beside)
-                          : prime_field_subtract(field, beside, above);
+        const uint64_t sum = above_negative ? prime_field_subtract(field, beside, form[at])
+                                            : prime_field_add(field, beside, form[at]);
+        form[at] = negate ? prime_field_subtract(field, 0, sum) : sum;
     }
     state->work += state->open;
 }

@@ -145,13 +145,14 @@ enum status count_tilings(const struct board *board, enum isa isa, const struct 
                           struct arena *arena, struct count *count)
 {
     /* One bit per domino is less than one digit for six cells. */
+    const size_t room = board_cells(board) / 6 + 1;
     const size_t start = arena_mark(arena);
-    char *const digits = arena_alloc(arena, board_cells(board) / 6 + 1, 1);
+    char *const digits = arena_alloc(arena, room, 1);
     const size_t mark = arena_mark(arena);
     host_report(host, STAGE_COUNT, 0);
     struct count found;
     enum status status = digits ? find_digits(board, isa, host, arena, &found) : STATUS_NO_MEMORY;
-    if (status == STATUS_OK && found.length > board_cells(board) / 6 + 1)
+    if (status == STATUS_OK && found.length > room)
         status = STATUS_BAD_PROOF;
     if (status == STATUS_OK)
         *count = (struct count){memcpy(digits, found.digits, found.length), found.length};

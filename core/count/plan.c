@@ -9,58 +9,76 @@ enum {
     BAND_CONSTRAINTS = 64,
 };
 
-static void cut_into_bands(struct march_plan *plan, struct march_row *rows)
+/* Fills a row's steps, and returns the number of its constraints. */
+static uint32_t plan_row(const struct kasteleyn *matrix, uint32_t row, struct march_step *steps,
+                         uint32_t *constraint_slots)
 {
-    uint32_t top = 0;
-    for (uint32_t end = 1; end <= plan->row_count; end++) {
-        const uint32_t constraints = rows[end].first_constraint - rows[top].first_constraint;
-        if (end < plan->row_count && constraints < MAX(BAND_CONSTRAINTS, plan->width / 2) &&
-            (end - top) * plan->width < BAND_CELLS)
-            continue;
-        /* Each earlier constraint has closed one unknown, or the march has ended. */
-        const uint32_t closed = MIN(rows[top].first_constraint, rows[end].first_unknown);
-        plan->most_unknowns = MAX(plan->most_unknowns, rows[end].first_unknown - closed);
-        plan->most_constraints = MAX(plan->most_constraints, constraints);
-        rows[top].band_end = end;
-        top = end;
+    uint32_t count = 0;
+    for (uint32_t black = row % 2; black < matrix->columns; black += 2) {
+        const int8_t *const cell = kasteleyn_cell(matrix, row, black);
+        steps[black / 2] = (struct march_step){-*cell, -*cell * cell[-matrix->stride]};
+        if (*cell && !cell[matrix->stride])
+            constraint_slots[count++] = black + 1;
     }
+    return count;
+}
+
+/* Lists the unknowns of some rows and returns their number. An unknown spreads by a column in each
+ * row, and the ones that will reach least far to the right come first. As a pivot, such a one does
+ * not carry the others on to the row's next constraint, and from there across the board. */
+static uint32_t list_unknowns(const struct kasteleyn *matrix, uint32_t top, uint32_t end,
+                              struct march_place *unknowns)
+{
+    uint32_t count = 0;
+    /* A diagonal is column + end - row, so white cells lie on every other one. */
+    for (uint32_t diagonal = 1 + end % 2; diagonal < matrix->columns + end - top; diagonal += 2) {
+        const uint32_t first = diagonal - MIN(diagonal, end - top);
+        for (uint32_t column = MIN(diagonal, matrix->columns); column-- > first;) {
+            const uint32_t row = column + end - diagonal;
+            const int8_t *const cell = kasteleyn_cell(matrix, row, column);
+            if (*cell && !cell[-matrix->stride])
+                unknowns[count++] = (struct march_place){row, column + 1};
+        }
+    }
+    return count;
 }
 
 bool march_plan_make(const struct kasteleyn *matrix, struct arena *arena, struct march_plan *plan)
 {
     const size_t row_steps = (matrix->columns + 1) / 2;
     const size_t places = (matrix->rows + 1) * row_steps;
-    struct march_row *const rows = arena_alloc(arena, matrix->rows + 1, sizeof *rows);
     struct march_step *const steps = arena_alloc_zeroed(arena, places, sizeof *steps);
-    uint32_t *const unknown_slots = arena_alloc(arena, places, sizeof *unknown_slots);
-    uint32_t *const constraint_slots = arena_alloc(arena, places, sizeof *constraint_slots);
-    if (!rows || !steps || !unknown_slots || !constraint_slots)
+    struct march_band *band = arena_alloc(arena, matrix->rows, sizeof *band);
+    struct march_place *const unknowns = arena_alloc(arena, places, sizeof *unknowns);
+    uint32_t *const slots = arena_alloc(arena, places, sizeof *slots);
+    uint32_t *const first = arena_alloc(arena, matrix->rows + 1, sizeof *first);
+    if (!steps || !band || !unknowns || !slots || !first)
         return false;
-
-    struct march_row next = {0};
-    for (uint32_t row = 0; row < matrix->rows; row++) {
-        rows[row] = next;
-        const int8_t *const cells = kasteleyn_cell(matrix, row, 0);
-        const int8_t *const above = cells - matrix->stride;
-        const int8_t *const below = cells + matrix->stride;
-        for (uint32_t black = row % 2; black < matrix->columns; black += 2) {
-            steps[row * row_steps + black / 2] =
-                (struct march_step){-cells[black], -cells[black] * above[black]};
-            if (cells[black] && !below[black])
-                constraint_slots[next.first_constraint++] = black + 1;
-        }
-        for (uint32_t white = 1 - row % 2; white < matrix->columns; white += 2)
-            if (cells[white] && !above[white])
-                unknown_slots[next.first_unknown++] = white + 1;
-    }
-    rows[matrix->rows] = next;
-
-    *plan = (struct march_plan){.row_count = matrix->rows,
+    *plan = (struct march_plan){.rows = matrix->rows,
                                 .width = matrix->columns,
-                                .rows = rows,
                                 .steps = steps,
-                                .unknown_slots = unknown_slots,
-                                .constraint_slots = constraint_slots};
-    cut_into_bands(plan, rows);
+                                .bands = band,
+                                .unknowns = unknowns,
+                                .constraint_slots = slots,
+                                .first_constraint = first};
+
+    first[0] = 0;
+    uint32_t unknown_count = 0;
+    for (uint32_t top = 0, row = 0; row < plan->rows; row++) {
+        const uint32_t end = row + 1;
+        first[end] =
+            first[row] + plan_row(matrix, row, steps + row * row_steps, slots + first[row]);
+        const uint32_t constraints = first[end] - first[top];
+        if (end < plan->rows && constraints < MAX(BAND_CONSTRAINTS, plan->width / 2) &&
+            (end - top) * plan->width < BAND_CELLS)
+            continue;
+        unknown_count += list_unknowns(matrix, top, end, unknowns + unknown_count);
+        *band++ = (struct march_band){end, unknown_count};
+        /* Each earlier constraint has closed one unknown, or the march has ended. */
+        const uint32_t open = unknown_count - MIN(first[top], unknown_count);
+        plan->most_unknowns = MAX(plan->most_unknowns, open);
+        plan->most_constraints = MAX(plan->most_constraints, constraints);
+        top = end;
+    }
     return true;
 }

@@ -19,22 +19,27 @@ struct march_step {
     double above;
 };
 
-struct march_row {
-    uint32_t first_unknown;
-    uint32_t first_constraint;
-    uint32_t band_end; /* in the first row of a band: the row after its last */
+struct march_place {
+    uint32_t row;
+    uint32_t slot;
 };
 
-/* A band is a run of rows whose steps and pivots fit in the cache together. */
+/* A run of rows whose steps and pivots fit in the cache together. It starts where the last ends. */
+struct march_band {
+    uint32_t end_row;
+    uint32_t end_unknown;
+};
+
 struct march_plan {
-    uint32_t row_count;
-    uint32_t width;               /* column c has slot c + 1, and slots 0 and width + 1 stay zero */
-    const struct march_row *rows; /* and one more, which ends the lists */
+    uint32_t rows;
+    uint32_t width;                 /* column c has slot c + 1; slots 0 and width + 1 stay zero */
     const struct march_step *steps; /* see march_steps() */
-    const uint32_t *unknown_slots;
+    const struct march_band *bands;
+    const struct march_place *unknowns;
     const uint32_t *constraint_slots;
-    uint32_t most_unknowns;    /* that one band meets, its own and those still open */
-    uint32_t most_constraints; /* in one band */
+    const uint32_t *first_constraint; /* of each row; one more entry counts them all */
+    uint32_t most_unknowns;           /* that one band meets, its own and those still open */
+    uint32_t most_constraints;        /* in one band */
 };
 
 /* Returns false when the arena is full. */

@@ -8,6 +8,7 @@
 #include "core/count/bound.h"
 #include "core/count/count.h"
 #include "core/count/primes.h"
+#include "core/model/marks.h"
 #include "tests/support/families.h"
 #include "tests/support/plain_count.h"
 #include "tests/support/process.h"
@@ -157,6 +158,34 @@ static void boards_across_word_and_band_borders_agree_with_the_plain_march(void 
         arena_rewind(arena, 0);
         const uint32_t rows = random_side(&random);
         const struct sketch sketch = random_board(arena, rows, random_side(&random), &random);
+        assert_count(arena, &sketch.board, plain_count(&sketch, arena));
+    }
+}
+
+/* Such holes chain a row's constraints together, so that wide unknowns wait for later rounds. */
+static void evenly_spaced_holes_agree_with_the_plain_march(void **state)
+{
+    enum {
+        SIDE = 76
+    };
+    struct arena *const arena = *state;
+    struct random random = {1967};
+    for (unsigned round = sanitized() ? 3 : 40; round > 0; round--) {
+        arena_rewind(arena, 0);
+        const uint32_t height = random_between(&random, 2, 8);
+        const uint32_t width = random_between(&random, 2, 8);
+        uint64_t holes = UINT64_MAX;
+        for (unsigned halving = 0; halving < 3; halving++)
+            holes &= random_next(&random);
+        struct sketch sketch = sketch_free(arena, SIDE, SIDE);
+        for (uint32_t row = 2; row < SIDE - 2; row++)
+            for (uint32_t column = 2; column < SIDE - 2; column++)
+                sketch_put(&sketch, row, column,
+                           !(holes >> (row % height * 8 + column % width) & 1));
+        const struct tiling most = result_solved(arena, sketch.board, GOAL_MAXIMUM).proof.tiling;
+        const size_t stride = sketch.board.stride;
+        for (size_t at = 0; at < SIDE * stride; at++)
+            sketch.cells[at] &= ~marks_uncovered(&sketch.board, &most, at / stride, at % stride);
         assert_count(arena, &sketch.board, plain_count(&sketch, arena));
     }
 }
@@ -311,6 +340,7 @@ int main(void)
         cmocka_unit_test(all_boards_of_up_to_20_cells_agree_with_brute_force),
         cmocka_unit_test(narrow_boards_agree_with_counting_by_profiles),
         cmocka_unit_test(boards_across_word_and_band_borders_agree_with_the_plain_march),
+        cmocka_unit_test(evenly_spaced_holes_agree_with_the_plain_march),
         cmocka_unit_test(an_aztec_diamond_has_its_power_of_two),
         cmocka_unit_test(the_longest_ladder_has_its_fibonacci_number),
         cmocka_unit_test(a_count_that_the_counters_primes_divide_is_right),
