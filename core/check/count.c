@@ -10,11 +10,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "core/base/pace.h"
 #include "core/check/count_field.h"
-
-enum {
-    POLL_WORK = 1 << 18 /* coefficients */
-};
 
 /* The board as the check reads it. The counter goes along the longer side, or down a square, so the
  * check goes across that. A board over twice as long as wide would make the forms too long, and is
@@ -34,7 +31,7 @@ struct elimination {
     size_t open;
     uint64_t product; /* of the pivots */
     bool negative;
-    size_t work; /* since the host was last asked */
+    struct pace pace;
 };
 
 static struct view view_of(const struct board *board)
@@ -109,7 +106,6 @@ static void sum_neighbours(struct elimination *state, uint32_t column, bool abov
                                             : prime_field_add(field, beside, form[at]);
         form[at] = negate ? prime_field_subtract(field, 0, sum) : sum;
     }
-    state->work += state->open;
 }
 
 /* The column's form becomes an open cell, or zero. More open cells than columns cannot all be
@@ -148,19 +144,18 @@ static void eliminate(struct elimination *state, uint32_t column)
             for (size_t at = 0; at < pivot; at++)
                 form[at] = prime_field_subtract(field, form[at],
                                                 prime_field_multiply(field, times, equation[at]));
-            state->work += pivot;
+            state->pace.steps += pivot;
         }
         for (size_t at = pivot; at < state->open; at++)
             form[at] = form[at + 1];
         form[state->open] = 0;
     }
     start_form(state, column, false);
-    state->work += state->form_count * (state->open + 1 - pivot);
+    state->pace.steps += state->form_count * (state->open + 1 - pivot);
 }
 
 /* The row before the first is one of holes. Returns false if the host has cancelled. */
-static bool eliminate_row(struct elimination *state, const struct view *view, uint32_t row,
-                          const struct host *host)
+static bool eliminate_row(struct elimination *state, const struct view *view, uint32_t row)
 {
     bool odd_above = false; /* free cells before this column, in the row above and in this one */
     bool odd_here = false;
@@ -181,11 +176,8 @@ static bool eliminate_row(struct elimination *state, const struct view *view, ui
         }
         odd_above ^= is_free(view, row - 1, column);
         odd_here ^= free;
-        if (++state->work >= POLL_WORK) {
-            if (host_cancelled(host))
-                return false;
-            state->work = 0;
-        }
+        if (!pace_allows(&state->pace, 1 + state->open / 8))
+            return false;
     }
     return true;
 }
@@ -202,12 +194,13 @@ static enum status tilings_modulo(const struct board *board, struct prime_field 
         .stride = stride,
         .form_count = view.columns,
         .product = field.one,
+        .pace = {.host = host},
         .negative = tilings_count_negative(&view),
     };
     if (!state.forms)
         return STATUS_NO_MEMORY;
     for (uint32_t row = UINT32_MAX; row != view.rows; row++)
-        if (!eliminate_row(&state, &view, row, host))
+        if (!eliminate_row(&state, &view, row))
             return STATUS_CANCELLED;
     const uint64_t product = state.open == 0 ? state.product : 0;
     *tilings = state.negative ? prime_field_subtract(field, 0, product) : product;

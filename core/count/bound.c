@@ -13,12 +13,13 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "core/base/pace.h"
+
 enum {
     FEW_DOMINOES = 256, /* a closer bound would cost more than the primes that it saves */
     NARROWEST_STRIP = 8,
     WIDEST_STRIP = 32,
     WINDOW = 64, /* rows of G that are held at once: a power of two above WIDEST_STRIP */
-    POLL_ROWS = 256,
 };
 
 static const double SHIFT = 1e-6;
@@ -73,9 +74,10 @@ static void bound_strip(void *argument, size_t strip)
     const struct kasteleyn *const matrix = strips->matrix;
     const uint32_t left = (uint32_t)strip * strips->width;
     double window[WINDOW][WIDEST_STRIP + 2] = {{0}};
+    struct pace pace = {.host = strips->host};
     double bits = 0;
     for (uint32_t row = 0; row < matrix->rows; row++) {
-        if (row % POLL_ROWS == 0 && host_cancelled(strips->host))
+        if (!pace_allows(&pace, 2 * (size_t)strips->width))
             return;
         double product = 1;
         for (uint32_t offset = row % 2; offset < MIN(strips->width, matrix->columns - left);

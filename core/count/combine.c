@@ -3,13 +3,13 @@
 
 #include <gmp.h>
 
+#include "core/base/pace.h"
 #include "core/count/primes.h"
 
 _Static_assert(GMP_NUMB_BITS == 64, "a prime must fit in a limb");
 
 enum {
-    LIMB_DIGITS = 19,
-    POLL_STEPS = 128,
+    LIMB_DIGITS = 19
 };
 
 static const mp_limb_t TEN_TO_LIMB_DIGITS = UINT64_C(10000000000000000000);
@@ -35,12 +35,12 @@ static void take_residue(struct known *known, struct count_residue residue)
 }
 
 /* Writes a positive number so that it ends at `end`, and leaves it zero. */
-static enum status write_decimal(mp_limb_t *number, mp_size_t size, const struct host *host,
-                                 char *end, struct count *count)
+static enum status write_decimal(mp_limb_t *number, mp_size_t size, struct pace *pace, char *end,
+                                 struct count *count)
 {
     char *first = end;
-    for (size_t step = 1; size > 0; step++) {
-        if (step % POLL_STEPS == 0 && host_cancelled(host))
+    while (size > 0) {
+        if (!pace_allows(pace, (size_t)size))
             return STATUS_CANCELLED;
         mp_limb_t group = mpn_divrem_1(number, 0, number, size, TEN_TO_LIMB_DIGITS);
         while (size > 0 && number[size - 1] == 0)
@@ -61,17 +61,18 @@ enum status count_combine(const struct count_residue *residues, size_t residue_c
     if (!number || !modulus || !digits)
         return STATUS_NO_MEMORY;
 
+    struct pace pace = {.host = host};
     number[0] = 0;
     modulus[0] = 1;
     struct known known = {number, modulus, 1};
-    for (size_t taken = 1; taken <= residue_count; taken++) {
-        if (taken % POLL_STEPS == 0 && host_cancelled(host))
+    for (size_t taken = 0; taken < residue_count; taken++) {
+        if (!pace_allows(&pace, taken))
             return STATUS_CANCELLED;
-        take_residue(&known, residues[taken - 1]);
+        take_residue(&known, residues[taken]);
     }
 
     mp_limb_t *const negated = modulus;
     mpn_sub_n(negated, modulus, number, known.size);
     return write_decimal(mpn_cmp(number, negated, known.size) < 0 ? number : negated, known.size,
-                         host, digits + residue_count * LIMB_DIGITS, count);
+                         &pace, digits + residue_count * LIMB_DIGITS, count);
 }

@@ -5,9 +5,14 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "core/base/pace.h"
 #include "core/count/bound.h"
 #include "core/count/march.h"
 #include "core/count/primes.h"
+
+enum {
+    PRIME_SEARCH_STEPS = 100 /* as core/base/pace.h counts them */
+};
 
 struct scratch {
     struct march *march;
@@ -76,21 +81,22 @@ static void march_task(void *argument, size_t task)
     counter->kernel->run(counter->scratch[index].march, counter->host, counter->residues + first,
                          primes);
     counter->scratch[index].taken = false;
-    host_report(counter->host, STAGE_COUNT, counter->primes_left -= primes);
+    host_report(counter->host, STAGE_COUNT,
+                atomic_fetch_sub(&counter->primes_left, primes) - primes);
 }
 
-/* Finds `needed` residues. One that comes back as 0 is dropped, and the next prime takes its place.
- */
+/* One that comes back as 0 is dropped, and the next prime takes its place. */
 static enum status find_residues(struct counter *counter, struct count_residue *residues,
                                  size_t needed)
 {
     const size_t lanes = counter->kernel->lanes;
+    struct pace pace = {.host = counter->host};
     uint64_t prime = 0;
     for (size_t found = 0; found < needed;) {
         struct count_residue *const batch = residues + found;
         const size_t size = MIN(needed - found, counter->tasks_at_once * lanes);
         for (size_t index = 0; index < size; index++) {
-            if (index % 256 == 255 && host_cancelled(counter->host))
+            if (!pace_allows(&pace, PRIME_SEARCH_STEPS))
                 return STATUS_CANCELLED;
             batch[index].prime = prime = count_prime_after(prime);
             if (prime == 0)

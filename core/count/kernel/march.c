@@ -8,11 +8,12 @@
 
 #include <string.h>
 
+#include "core/base/pace.h"
 #include "core/count/kernel/unknown.h"
 
 enum {
     NARROW_SPAN = 48, /* for the first round of a band; each later one doubles it */
-    POLL_ADVANCES = 16,
+    ADVANCE_STEPS = PACE_STEPS_PER_POLL / 16,
 };
 
 struct march {
@@ -20,7 +21,7 @@ struct march {
     lanes product; /* of the pivots */
     const struct march_plan *plan;
     uint32_t *closed_by; /* for each constraint, the number of its pivot's unknown */
-    size_t advances;
+    struct pace pace;
 
     /* Rows of slots: those that closed unknowns have left, all zero, and those never used. */
     lanes *slots;
@@ -146,7 +147,7 @@ static void enter_band(struct march *march, struct march_band band)
 }
 
 /* Returns false if the host has cancelled, or a constraint has no pivot. */
-static bool cross_band(struct march *march, const struct host *host)
+static bool cross_band(struct march *march)
 {
     for (uint32_t widest = NARROW_SPAN; march->waiting_count > 0; widest *= 2) {
         /* The list is rebuilt in place. */
@@ -156,7 +157,7 @@ static bool cross_band(struct march *march, const struct host *host)
             const struct unknown unknown = march->waiting[index];
             if (unknown_span(&unknown) > widest)
                 march->waiting[march->waiting_count++] = unknown;
-            else if (++march->advances % POLL_ADVANCES == 0 && host_cancelled(host))
+            else if (!pace_allows(&march->pace, ADVANCE_STEPS))
                 return false;
             else
                 advance(march, unknown, widest);
@@ -180,16 +181,16 @@ static double sort_for_sign(uint32_t *permutation, uint32_t size)
     return sign;
 }
 
-static lanes find_determinant(struct march *march, const struct host *host)
+static lanes find_determinant(struct march *march)
 {
     const struct march_plan *const plan = march->plan;
     march->product = lanes_of(1);
     march->unused = march->slots;
-    march->spare_count = march->leaving_count = march->advances = 0;
+    march->spare_count = march->leaving_count = 0;
     march->band = (struct march_band){0};
     for (const struct march_band *band = plan->bands; march->band.end_row < plan->rows; band++) {
         enter_band(march, *band);
-        if (!cross_band(march, host))
+        if (!cross_band(march))
             return lanes_of(0);
     }
     if (march->leaving_count > 0)
@@ -203,7 +204,8 @@ static void run(struct march *march, const struct host *host, struct count_resid
     for (size_t lane = 0; lane < LANES; lane++)
         march->moduli.primes[lane] = (double)residues[MIN(lane, residue_count - 1)].prime;
     march->moduli.reciprocals = 1 / march->moduli.primes;
-    const lanes values = find_determinant(march, host);
+    march->pace = (struct pace){.host = host};
+    const lanes values = find_determinant(march);
     for (size_t lane = 0; lane < residue_count; lane++)
         residues[lane].value =
             (uint64_t)(values[lane] + (values[lane] < 0 ? march->moduli.primes[lane] : 0));
