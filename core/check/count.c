@@ -13,6 +13,10 @@
 #include "core/base/pace.h"
 #include "core/check/count_field.h"
 
+enum {
+    TERMS_PER_STEP = 16 /* of the pace */
+};
+
 /* The board as the check reads it. The counter goes along the longer side, or down a square, so the
  * check goes across that. A board over twice as long as wide would make the forms too long, and is
  * read from its far end instead. */
@@ -23,10 +27,15 @@ struct view {
     uint32_t columns;
 };
 
+/* Coefficients of the open cells, oldest first. Those past `length` are zero. */
+struct form {
+    uint64_t *terms;
+    size_t length;
+};
+
 struct elimination {
     struct prime_field field;
-    uint64_t *forms; /* one for each column and a zero one on each side, oldest cell first */
-    size_t stride;
+    struct form *forms; /* by column, with one that stays zero on each side */
     size_t form_count;
     size_t open;
     uint64_t product; /* of the pivots */
@@ -86,72 +95,74 @@ static bool tilings_count_negative(const struct view *view)
     return (exchanges + (coordinates - whites) / 2 + whites * (whites - 1) / 2) % 2;
 }
 
-static uint64_t *form_of(const struct elimination *state, size_t column)
-{
-    return state->forms + (column + 1) * state->stride;
-}
-
 /* Replaces the form of the cell above a black one with the weighted sum of that cell and the two
  * beside the black one, or with minus that sum. */
-static void sum_neighbours(struct elimination *state, uint32_t column, bool above_negative,
+static void sum_neighbours(struct prime_field field, struct form *form, bool above_negative,
                            bool negate)
 {
-    const struct prime_field field = state->field;
-    uint64_t *const form = form_of(state, column);
-    const uint64_t *const left = form - state->stride;
-    const uint64_t *const right = form + state->stride;
-    for (size_t at = 0, open = state->open; at < open; at++) {
+    const uint64_t *const left = form[-1].terms;
+    const uint64_t *const right = form[1].terms;
+    uint64_t *const terms = form->terms;
+    const size_t beside_length = MAX(form[-1].length, form[1].length);
+    const size_t length = form->length = MAX(form->length, beside_length);
+    for (size_t at = 0; at < length; at++) {
         const uint64_t beside = prime_field_add(field, left[at], right[at]);
-        const uint64_t sum = above_negative ? prime_field_subtract(field, beside, form[at])
-                                            : prime_field_add(field, beside, form[at]);
-        form[at] = negate ? prime_field_subtract(field, 0, sum) : sum;
+        const uint64_t sum = above_negative ? prime_field_subtract(field, beside, terms[at])
+                                            : prime_field_add(field, beside, terms[at]);
+        terms[at] = negate ? prime_field_subtract(field, 0, sum) : sum;
     }
 }
 
-/* The column's form becomes an open cell, or zero. More open cells than columns cannot all be
- * closed by the equations to come, since those see only the forms. */
-static void start_form(struct elimination *state, uint32_t column, bool free)
+static void clear_form(struct form *form)
 {
-    uint64_t *const form = form_of(state, column);
-    memset(form, 0, state->open * sizeof *form);
-    if (free && state->open == state->stride)
-        state->product = 0;
-    else if (free)
-        form[state->open++] = state->field.one;
+    memset(form->terms, 0, form->length * sizeof *form->terms);
+    form->length = 0;
 }
 
-/* The column's form must be zero: this takes its newest open cell out of all forms. */
-static void eliminate(struct elimination *state, uint32_t column)
+/* The equations to come see only the forms, so they cannot close more cells than there are forms.
+ */
+static void open_cell(struct elimination *state, struct form *form)
+{
+    if (state->open == state->form_count) {
+        state->product = 0;
+        return;
+    }
+    form->terms[state->open++] = state->field.one;
+    form->length = state->open;
+}
+
+/* The equation must be zero: this takes its newest open cell out of all forms. */
+static void eliminate(struct elimination *state, struct form *equation)
 {
     const struct prime_field field = state->field;
-    uint64_t *const equation = form_of(state, column);
-    size_t pivot = state->open;
-    while (pivot > 0 && equation[pivot - 1] == 0)
+    const uint64_t *const known = equation->terms;
+    size_t pivot = equation->length;
+    while (pivot > 0 && known[pivot - 1] == 0)
         pivot--;
     if (pivot-- == 0) {
         state->product = 0;
         return;
     }
-    state->product = prime_field_multiply(field, state->product, equation[pivot]);
+    state->product = prime_field_multiply(field, state->product, known[pivot]);
     state->negative ^= pivot % 2;
-    const uint64_t inverse = prime_field_power(field, equation[pivot], field.prime - 2);
-
     state->open--;
-    for (size_t other = 0; other < state->form_count; other++) {
-        uint64_t *const form = form_of(state, other);
-        if (form[pivot] != 0 && other != column) {
-            const uint64_t times = prime_field_multiply(field, form[pivot], inverse);
+    const uint64_t inverse = prime_field_power(field, known[pivot], field.prime - 2);
+
+    for (struct form *form = state->forms; form < state->forms + state->form_count; form++) {
+        if (form->length <= pivot || form == equation)
+            continue;
+        uint64_t *const terms = form->terms;
+        if (terms[pivot] != 0) {
+            const uint64_t times = prime_field_multiply(field, terms[pivot], inverse);
             for (size_t at = 0; at < pivot; at++)
-                form[at] = prime_field_subtract(field, form[at],
-                                                prime_field_multiply(field, times, equation[at]));
-            state->pace.steps += pivot;
+                terms[at] = prime_field_subtract(field, terms[at],
+                                                 prime_field_multiply(field, times, known[at]));
         }
-        for (size_t at = pivot; at < state->open; at++)
-            form[at] = form[at + 1];
-        form[state->open] = 0;
+        memmove(terms + pivot, terms + pivot + 1, (--form->length - pivot) * sizeof *terms);
+        terms[form->length] = 0;
+        state->pace.steps += 1 + form->length / TERMS_PER_STEP;
     }
-    start_form(state, column, false);
-    state->pace.steps += state->form_count * (state->open + 1 - pivot);
+    clear_form(equation);
 }
 
 /* The row before the first is one of holes. Returns false if the host has cancelled. */
@@ -162,21 +173,24 @@ static bool eliminate_row(struct elimination *state, const struct view *view, ui
     for (uint32_t column = 0; column < view->columns && state->product != 0; column++) {
         const bool free = is_free(view, row, column);
         if ((row + column) % 2 == BLACK) {
+            struct form *const form = &state->forms[column];
             const bool free_below = is_free(view, row + 1, column);
             if (!free) {
-                start_form(state, column, free_below);
+                clear_form(form);
+                if (free_below)
+                    open_cell(state, form);
             } else if (free_below) {
                 /* The pivot is the weight below, and it comes after all the open cells. */
-                sum_neighbours(state, column, odd_above, !odd_here);
+                sum_neighbours(state->field, form, odd_above, !odd_here);
                 state->negative ^= (odd_here + state->open) % 2;
             } else {
-                sum_neighbours(state, column, odd_above, false);
-                eliminate(state, column);
+                sum_neighbours(state->field, form, odd_above, false);
+                eliminate(state, form);
             }
         }
         odd_above ^= is_free(view, row - 1, column);
         odd_here ^= free;
-        if (!pace_allows(&state->pace, 1 + state->open / 8))
+        if (!pace_allows(&state->pace, 1 + state->open / TERMS_PER_STEP))
             return false;
     }
     return true;
@@ -188,17 +202,21 @@ static enum status tilings_modulo(const struct board *board, struct prime_field 
     const struct view view = view_of(board);
     /* An odd number of cache lines, so that the forms do not share their sets in the cache. */
     const size_t stride = (view.columns / 8 + 1) * 8 | 8;
+    struct form *const forms = arena_alloc(arena, view.columns + 2, sizeof *forms);
+    uint64_t *const terms = arena_alloc_zeroed(arena, (view.columns + 2) * stride, sizeof *terms);
+    if (!forms || !terms)
+        return STATUS_NO_MEMORY;
+    for (size_t index = 0; index < view.columns + 2; index++)
+        forms[index] = (struct form){.terms = terms + index * stride};
+
     struct elimination state = {
         .field = field,
-        .forms = arena_alloc_zeroed(arena, (view.columns + 2) * stride, sizeof(uint64_t)),
-        .stride = stride,
+        .forms = forms + 1,
         .form_count = view.columns,
         .product = field.one,
-        .pace = {.host = host},
         .negative = tilings_count_negative(&view),
+        .pace = {.host = host},
     };
-    if (!state.forms)
-        return STATUS_NO_MEMORY;
     for (uint32_t row = UINT32_MAX; row != view.rows; row++)
         if (!eliminate_row(&state, &view, row))
             return STATUS_CANCELLED;
