@@ -4,9 +4,14 @@
 
 #include <string.h>
 
-struct cell {
-    uint32_t row;
-    uint32_t column;
+/* A cell is one number here, its row times ROW plus its column, so that a step is an addition. */
+#define ROW (UINT64_C(1) << 32)
+
+enum {
+    RIGHT,
+    DOWN,
+    LEFT,
+    UP,
 };
 
 /* A domino is named by its black cell. It is on the search's path or finished, and never both, so
@@ -14,111 +19,117 @@ struct cell {
 struct walk {
     struct board board;
     struct tiling tiling;
-    uint64_t *unseen;
-    struct cell *list;
+    uint64_t *open; /* first the dominoes not yet seen, then those not yet in a component */
+    uint64_t *list;
     size_t count;
     size_t finished;
 };
 
-static inline bool has(const struct walk *walk, const uint64_t *bitmap, struct cell cell)
+static inline bool has(const struct walk *walk, const uint64_t *bitmap, uint64_t cell)
 {
-    return bitmap_get(bitmap, walk->board.stride, cell.row, cell.column);
+    return bitmap_get(bitmap, walk->board.stride, cell / ROW, cell % ROW);
 }
 
-/* To the right, below, to the left and above. At an open edge, the cell itself stands in. */
-static inline void look_around(const struct board *board, struct cell cell, struct cell around[4])
+/* At an open edge, the cell itself stands in for its neighbour. */
+static inline uint64_t neighbour(const struct board *board, uint64_t cell, unsigned way)
 {
-    const uint32_t last_row = board->rows - 1;
-    const uint32_t last_column = board->columns - 1;
-    const uint32_t down_seam = board_joins_rows(board) ? last_row : 0;
-    const uint32_t side_seam = board_joins_columns(board) ? last_column : 0;
-    const uint32_t row = cell.row;
-    const uint32_t column = cell.column;
-    around[0] = (struct cell){row, column < last_column ? column + 1 : last_column - side_seam};
-    around[1] = (struct cell){row < last_row ? row + 1 : last_row - down_seam, column};
-    around[2] = (struct cell){row, column > 0 ? column - 1 : side_seam};
-    around[3] = (struct cell){row > 0 ? row - 1 : down_seam, column};
+    static const uint64_t steps[] = {[RIGHT] = 1, [DOWN] = ROW, [LEFT] = UINT64_MAX, [UP] = -ROW};
+    const uint64_t next = cell + steps[way];
+    if (__builtin_expect(next % ROW < board->columns && next / ROW < board->rows, true))
+        return next;
+    if (way == RIGHT || way == LEFT)
+        return board_joins_columns(board) ? next - board->columns * steps[way] : cell;
+    return board_joins_rows(board) ? next - board->rows * steps[way] : cell;
 }
 
-static inline struct cell other_half(const struct walk *walk, struct cell cell)
+/* A bit for each way in which the cell has an open neighbour. */
+static inline unsigned open_ways(const struct walk *walk, uint64_t cell)
 {
-    struct cell around[4];
-    look_around(&walk->board, cell, around);
-    return around[__builtin_ctz((unsigned)has(walk, walk->tiling.right, cell) |
-                                (unsigned)has(walk, walk->tiling.down, cell) << 1 |
-                                (unsigned)has(walk, walk->tiling.right, around[2]) << 2 | 1U << 3)];
+    unsigned ways = 0;
+#pragma GCC unroll 4
+    for (unsigned way = RIGHT; way <= UP; way++)
+        ways |= (unsigned)has(walk, walk->open, neighbour(&walk->board, cell, way)) << way;
+    return ways;
 }
 
-/* Marks the domino on `cell` as seen, and returns the other half. */
-static inline struct cell see(struct walk *walk, struct cell cell)
+static inline uint64_t other_half(const struct walk *walk, uint64_t cell)
 {
-    const struct cell other = other_half(walk, cell);
-    bitmap_clear(walk->unseen, walk->board.stride, cell.row, cell.column);
-    bitmap_clear(walk->unseen, walk->board.stride, other.row, other.column);
+    const uint64_t left = neighbour(&walk->board, cell, LEFT);
+    const unsigned ways = (unsigned)has(walk, walk->tiling.right, cell) << RIGHT |
+                          (unsigned)has(walk, walk->tiling.down, cell) << DOWN |
+                          (unsigned)has(walk, walk->tiling.right, left) << LEFT | 1U << UP;
+    return neighbour(&walk->board, cell, (unsigned)__builtin_ctz(ways));
+}
+
+/* Closes the domino on `cell`, and returns its other half. */
+static inline uint64_t close_domino(struct walk *walk, uint64_t cell)
+{
+    const uint64_t other = other_half(walk, cell);
+    bitmap_clear(walk->open, walk->board.stride, cell / ROW, cell % ROW);
+    bitmap_clear(walk->open, walk->board.stride, other / ROW, other % ROW);
     return other;
 }
 
-static void search_from(struct walk *walk, struct cell start, struct pace *pace)
+static void search_from(struct walk *walk, uint64_t start, struct pace *pace)
 {
-    const struct cell other = see(walk, start);
-    size_t top = walk->count - 1;
-    walk->list[top] = (start.row + start.column) % 2 == BLACK ? start : other;
-    while (top < walk->count && pace_allows(pace, 1)) {
-        struct cell around[4];
-        look_around(&walk->board, walk->list[top], around);
-        unsigned ways = 0;
-#pragma GCC unroll 4
-        for (unsigned way = 0; way < 4; way++)
-            ways |= (unsigned)has(walk, walk->unseen, around[way]) << way;
-        if (ways)
-            walk->list[--top] = see(walk, around[__builtin_ctz(ways)]);
-        else
-            walk->list[walk->finished++] = walk->list[top++];
+    const uint64_t other = close_domino(walk, start);
+    uint64_t black = (start / ROW + start) % 2 == BLACK ? start : other;
+    for (size_t top = walk->count; pace_allows(pace, 1);) {
+        const unsigned ways = open_ways(walk, black);
+        if (ways) {
+            walk->list[--top] = black;
+            black =
+                close_domino(walk, neighbour(&walk->board, black, (unsigned)__builtin_ctz(ways)));
+            continue;
+        }
+        walk->list[walk->finished++] = black;
+        if (top == walk->count)
+            return;
+        black = walk->list[top++];
     }
 }
 
 static void list_finished(struct walk *walk, const uint64_t *starts, struct pace *pace)
 {
     const size_t stride = walk->board.stride;
-    for (uint32_t row = 0; row < walk->board.rows; row++) {
-        for (size_t word = 0, at = row * stride; word < stride; word++, at++) {
-            while (pace_allows(pace, 1) && starts[at] & walk->unseen[at]) {
-                const uint32_t column = marks_first_column(word, starts[at] & walk->unseen[at]);
-                search_from(walk, (struct cell){row, column}, pace);
-            }
+    for (size_t row = 0; row < walk->board.rows && pace_allows(pace, stride); row++)
+        for (size_t word = 0, at = row * stride; word < stride; word++, at++)
+            while (starts[at] & walk->open[at] && pace_allows(pace, 1))
+                search_from(walk, row * ROW + marks_first_column(word, starts[at] & walk->open[at]),
+                            pace);
+}
+
+static void take_components(struct walk *walk, struct check_flood *flood, uint64_t *lone)
+{
+    const size_t stride = walk->board.stride;
+    while (walk->finished > 0 && pace_allows(&flood->pace, 1)) {
+        const uint64_t black = walk->list[--walk->finished];
+        if (!has(walk, walk->open, black))
+            continue;
+        const uint64_t white = close_domino(walk, black);
+        if (open_ways(walk, white)) {
+            check_flood_seed(flood, white / ROW, white % ROW / 64, UINT64_C(1) << white % 64);
+            check_flood_run(flood, ROAMING_WHITE);
+        } else {
+            bitmap_set(lone, stride, black / ROW, black % ROW);
+            bitmap_set(lone, stride, white / ROW, white % ROW);
         }
-        if (!pace_allows(pace, 0))
-            return;
     }
 }
 
-bool add_lone_dominoes(struct check_flood *flood, const uint64_t *dominoes, size_t count,
-                       const uint64_t *starts, uint64_t *lone, struct arena *arena)
+__attribute__((flatten)) bool add_lone_dominoes(struct check_flood *flood, const uint64_t *dominoes,
+                                                size_t count, const uint64_t *starts,
+                                                uint64_t *lone, struct arena *arena)
 {
-    if (count == 0)
-        return true;
-    const size_t stride = flood->board->stride;
-    const size_t words = flood->board->rows * stride;
+    const size_t words = flood->board->rows * flood->board->stride;
     struct walk walk = {*flood->board, *flood->tiling, flood->open, NULL, count, 0};
     walk.list = arena_alloc(arena, count, sizeof *walk.list);
     if (!walk.list)
         return false;
-    memcpy(walk.unseen, dominoes, words * sizeof *dominoes);
+    memcpy(walk.open, dominoes, words * sizeof *dominoes);
     list_finished(&walk, starts, &flood->pace);
-
     for (size_t at = 0; at < words; at++)
-        flood->open[at] = dominoes[at] & ~walk.unseen[at];
-    while (walk.finished > 0 && pace_allows(&flood->pace, 1)) {
-        const struct cell cell = walk.list[--walk.finished];
-        if (!has(&walk, flood->open, cell))
-            continue;
-        check_flood_seed(flood, cell.row, cell.column / 64, UINT64_C(1) << cell.column % 64);
-        check_flood_run(flood, ROAMING_WHITE);
-        if (flood->entered[BLACK] == 1) {
-            const struct cell other = other_half(&walk, cell);
-            bitmap_set(lone, stride, cell.row, cell.column);
-            bitmap_set(lone, stride, other.row, other.column);
-        }
-    }
+        walk.open[at] = dominoes[at] & ~walk.open[at];
+    take_components(&walk, flood, lone);
     return true;
 }

@@ -39,7 +39,7 @@ struct check_flood {
 bool check_flood_prepare(struct check_flood *flood, const struct board *board,
                          const struct tiling *tiling, const struct host *host, struct arena *arena);
 
-/* Lets the next run start from these open cells. At most once per word and run. */
+/* Lets the next run start from these cells, and closes them. At most once per word and run. */
 static inline void check_flood_seed(struct check_flood *flood, size_t row, size_t word,
                                     uint64_t cells)
 {
