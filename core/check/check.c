@@ -237,7 +237,7 @@ enum status check_proof(const struct board *board, const struct proof *proof,
     size_t slices = 1 + board->rows * board->stride / WORDS_PER_SLICE;
     struct inspection inspection = {board, proof, host, slices < MAX_BANDS ? slices : MAX_BANDS,
                                     bands};
-    host_parallel_for(host, inspection.band_count, inspect_band_task(), &inspection);
+    host_parallel_for(host, inspection.band_count, inspect_band_task, &inspection);
     if (host_cancelled(host))
         return STATUS_CANCELLED;
 

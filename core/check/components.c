@@ -117,7 +117,7 @@ static void take_components(struct walk *walk, struct check_flood *flood, uint64
     }
 }
 
-__attribute__((flatten)) bool add_lone_dominoes(struct check_flood *flood, const uint64_t *dominoes,
+__attribute__((flatten)) bool add_lone_dominoes(struct check_flood *flood, const uint64_t *among,
                                                 size_t count, const uint64_t *starts,
                                                 uint64_t *lone, struct arena *arena)
 {
@@ -126,10 +126,10 @@ __attribute__((flatten)) bool add_lone_dominoes(struct check_flood *flood, const
     walk.list = arena_alloc(arena, count, sizeof *walk.list);
     if (!walk.list)
         return false;
-    memcpy(walk.open, dominoes, words * sizeof *dominoes);
+    memcpy(walk.open, among, words * sizeof *among);
     list_finished(&walk, starts, &flood->pace);
     for (size_t at = 0; at < words; at++)
-        walk.open[at] = dominoes[at] & ~walk.open[at];
+        walk.open[at] = among[at] & ~walk.open[at];
     take_components(&walk, flood, lone);
     return true;
 }

@@ -130,5 +130,5 @@ POPCOUNT_TASK(spread)
 void check_flood_run(struct check_flood *flood, enum roaming roaming)
 {
     flood->roaming = roaming;
-    spread_task()(flood, 0);
+    spread_task(flood, 0);
 }

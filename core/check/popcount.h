@@ -1,7 +1,7 @@
 /* The checker counts bits in most of its loops, and plain x86-64 has no instruction for that.
  *
  * POPCOUNT_TASK(name) compiles the host_task `name`, with all that it calls in its file, once with
- * the instruction and once without. name_task() returns the one for this processor. The attribute
+ * the instruction and once without. name_task calls the one for this processor. The attribute
  * target_clones would do as much, but its resolver runs before ThreadSanitizer is ready. */
 #ifndef CORE_CHECK_POPCOUNT_H
 #define CORE_CHECK_POPCOUNT_H
@@ -22,9 +22,9 @@
     {                                                                                              \
         name(argument, index);                                                                     \
     }                                                                                              \
-    static host_task *name##_task(void)                                                            \
+    static void name##_task(void *argument, size_t index)                                          \
     {                                                                                              \
-        return POPCOUNT_SUPPORTED ? name##_counting : (name);                                      \
+        (POPCOUNT_SUPPORTED ? name##_counting : (name))(argument, index);                          \
     }
 
 #endif

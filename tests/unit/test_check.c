@@ -293,9 +293,8 @@ static struct solution large_result(struct arena *arena)
     }
     return (struct solution){
         .board = board.board,
-        .proof = {false,
-                  {right.cells, sketch_blocked(arena, 30000, 257).cells},
-                  {obstacle.cells, 0, 30000}},
+        .proof = {.tiling = {right.cells, sketch_blocked(arena, 30000, 257).cells},
+                  .obstacle = {obstacle.cells, 0, 30000}},
     };
 }
 
