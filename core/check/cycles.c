@@ -1,73 +1,21 @@
 /* A domino leads to another if its black cell touches the other's white cell. An alternating cycle
  * is a cycle of that graph, so the question is which strong components have a single domino.
  *
- * Kosaraju's algorithm answers it, at a domino per step. Two faster steps come first and leave it
- * less. Each takes out whole components, which changes no other one. */
+ * Kosaraju's algorithm answers it, at a domino per step. Faster steps come first and leave it less.
+ * They take out whole components, which changes no other one, or show that a domino is on a cycle.
+ */
 #include "core/check/cycles.h"
 
 #include <string.h>
 
 #include "core/check/components.h"
+#include "core/check/sweeps.h"
 
 enum {
-    WORDS_PER_CHANGE = 8, /* a sweep that changes fewer words is the last */
-    CELLS_PER_WORD = 4,   /* a component with fewer, over the whole board, was not worth floods */
-    MAX_MISSES = 3,       /* such components */
+    CELLS_PER_WORD = 4, /* a component with fewer, over the whole board, was not worth floods */
+    MAX_MISSES = 3,     /* such components */
+    CROWDED = 16,       /* cells per word that are left, from which it pays to look for corridors */
 };
-
-/* Cells by the direction in which they have a neighbour in `bitmap`. */
-static inline struct halves beside(const struct board *board, const uint64_t *bitmap, size_t row,
-                                   size_t word)
-{
-    const size_t above = marks_row_above(board, row);
-    const size_t below = marks_row_below(board, row);
-    return (struct halves){
-        .right = marks_moved_left(board, bitmap + row * board->stride, word),
-        .left = marks_moved_right(board, bitmap + row * board->stride, word),
-        .down = below < board->rows ? bitmap[below * board->stride + word] : 0,
-        .up = above < board->rows ? bitmap[above * board->stride + word] : 0,
-    };
-}
-
-/* A cell on a cycle has two neighbours on it, one being its other half. This takes the cells that
- * lack either out of `rest`, or only those without their other half. Returns the words changed. */
-static size_t sweep(struct check_flood *flood, uint64_t *rest, bool upward, bool only_halves)
-{
-    const struct board board = *flood->board;
-    const struct tiling tiling = *flood->tiling;
-    size_t changed = 0;
-    for (size_t step = 0; step < board.rows && pace_allows(&flood->pace, board.stride); step++) {
-        const size_t row = upward ? board.rows - 1 - step : step;
-        for (size_t word = 0; word < board.stride; word++) {
-            const uint64_t cells = rest[row * board.stride + word];
-            if (!cells)
-                continue;
-            const struct halves half = marks_halves(&board, &tiling, row, word);
-            const struct halves near = beside(&board, rest, row, word);
-            const uint64_t onward = (near.right & ~half.right) | (near.left & ~half.left) |
-                                    (near.down & ~half.down) | (near.up & ~half.up);
-            const uint64_t whole = (near.right & half.right) | (near.left & half.left) |
-                                   (near.down & half.down) | (near.up & half.up);
-            uint64_t lost = cells & ~(only_halves ? whole : whole & onward);
-            lost |= (lost & half.right) << 1 | (lost & half.left) >> 1;
-            rest[row * board.stride + word] = cells & ~lost;
-            changed += lost != 0;
-        }
-    }
-    return changed;
-}
-
-static void drop_dead_ends(struct check_flood *flood, uint64_t *rest)
-{
-    const size_t words = flood->board->rows * flood->board->stride;
-    size_t sweeps = 0;
-    size_t changed;
-    do
-        changed = sweep(flood, rest, sweeps++ % 2, false);
-    while (changed > words / WORDS_PER_CHANGE);
-    if (changed > 0)
-        sweep(flood, rest, false, true);
-}
 
 /* The top left cells of the squares of 4 x 4 that lie in one word's columns and in `rest`. */
 static uint64_t squares_of_four(const struct board *board, const uint64_t *rest, size_t row,
@@ -124,28 +72,6 @@ static void drop_large_components(struct check_flood *flood, uint64_t *rest, uin
     }
 }
 
-/* Writes to `starts` one cell of each domino in `rest` that has no parallel one beside it, for two
- * such dominoes are a cycle. Returns the number of dominoes in `rest`. */
-static size_t find_starts(struct check_flood *flood, const uint64_t *rest, uint64_t *starts)
-{
-    const struct board board = *flood->board;
-    const struct tiling tiling = *flood->tiling;
-    size_t cells = 0;
-    for (size_t row = 0; row < board.rows && pace_allows(&flood->pace, board.stride); row++) {
-        for (size_t word = 0, at = row * board.stride; word < board.stride; word++, at++) {
-            starts[at] = 0;
-            if (!rest[at])
-                continue;
-            const struct halves flat = beside(&board, tiling.right, row, word);
-            const struct halves upright = beside(&board, tiling.down, row, word);
-            starts[at] = rest[at] & ((tiling.right[at] & ~(flat.up | flat.down)) |
-                                     (tiling.down[at] & ~(upright.left | upright.right)));
-            cells += marks_count(rest[at]);
-        }
-    }
-    return cells / 2;
-}
-
 bool drop_cycles(struct check_flood *flood, uint64_t *dominoes, struct arena *arena)
 {
     const size_t words = flood->board->rows * flood->board->stride;
@@ -157,8 +83,14 @@ bool drop_cycles(struct check_flood *flood, uint64_t *dominoes, struct arena *ar
     drop_dead_ends(flood, rest);
     drop_large_components(flood, rest, dominoes, scratch);
 
-    const size_t count = find_starts(flood, rest, scratch);
+    uint64_t *const doubtful = scratch;
+    const uint64_t cells = find_doubtful(flood, rest, doubtful);
+    const bool open_edges = !board_joins_rows(flood->board) && !board_joins_columns(flood->board);
+    if (open_edges && cells >= CROWDED * words) {
+        drop_one_way_corridors(flood, rest, doubtful);
+        drop_dead_ends(flood, rest);
+    }
     for (size_t at = 0; at < words; at++)
         dominoes[at] &= ~rest[at];
-    return add_lone_dominoes(flood, rest, count, scratch, dominoes, arena);
+    return add_lone_dominoes(flood, rest, cells / 2, doubtful, dominoes, arena);
 }

@@ -125,9 +125,11 @@ bool sort_singly(struct sorting *sorting)
     for (uint32_t row = 0; row < board->rows && pace_allows(&pace, board->stride); row++) {
         for (size_t word = 0, at = row * board->stride; word < board->stride; word++, at++) {
             for (uint64_t cells = sorting->doubtful[at]; cells; cells &= cells - 1) {
-                const struct spot white = {row,
-                                           (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(cells)};
-                const uint32_t number = number_of(&search.numbering, white);
+                const uint32_t column = (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(cells);
+                const enum way way =
+                    sorting->tiling->right[at] & cells & -cells ? WAY_RIGHT : WAY_DOWN;
+                const uint32_t number =
+                    number_of_domino(&search.numbering, (struct spot){row, column}, way);
                 if (search.states[number] != 0 && pace_allows(&pace, 1))
                     search_from(&search, number, &pace);
             }

@@ -16,13 +16,13 @@ struct sorting {
     const struct host *host;
     struct arena *arena;
 
-    /* Bitmaps, of which the first step writes every word. */
     uint64_t *loose;
-    uint64_t *forced;   /* as far as is known */
-    uint64_t *unsorted; /* the white cells of whole strong components that are still to be found */
-    uint64_t *doubtful; /* those of them that are not known to lie on a cycle */
+    uint64_t *forced; /* as far as is known */
+
+    /* If the count is 0, the first step has found all, and has not written these bitmaps. */
     size_t unsorted_count;
-    bool has_doubts;
+    uint64_t *unsorted; /* the white cells of whole strong components that are still to be found */
+    uint64_t *doubtful; /* the left or upper cells of those dominoes that may be on no cycle */
 };
 
 /* Each step leaves its scratch space in the arena, and returns false when that is full. It ends

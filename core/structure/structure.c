@@ -23,7 +23,7 @@ static bool sort_dominoes(struct sorting *sorting, enum isa isa)
     if (!sorting->unsorted || !sorting->doubtful || !sort_in_bulk(sorting, isa))
         return false;
     arena_rewind(sorting->arena, mark);
-    return host_cancelled(sorting->host) || !sorting->has_doubts || sort_singly(sorting);
+    return host_cancelled(sorting->host) || sorting->unsorted_count == 0 || sort_singly(sorting);
 }
 
 enum status find_structure(const struct board *board, const struct tiling *tiling, enum isa isa,

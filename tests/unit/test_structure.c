@@ -16,9 +16,7 @@ static size_t bitmap_bytes(const struct board *board)
 
 static struct solution tiled(struct arena *arena, struct board board)
 {
-    if (board.wrap == WRAP_NONE)
-        return result_solved(arena, board, GOAL_MAXIMUM);
-    return result_checked((struct solution){.board = board, .proof = plain_proof(&board, arena)});
+    return result_solved(arena, board, GOAL_MAXIMUM);
 }
 
 static void assert_same_regions(const struct tally *found, const struct tally *expected)
@@ -87,17 +85,63 @@ static struct board random_board(struct arena *arena, struct random *random)
     return sketch.board;
 }
 
+/* From two tilings, since the structure must not depend on which one it is found from. */
 static void assert_agrees_with_plain(struct arena *arena, struct board board)
 {
-    assert_structure(arena, tiled(arena, board), plain_structure(&board, arena), ISA_BASELINE);
+    const struct structure expected = plain_structure(&board, arena);
+    const struct solution other = {.board = board, .proof = plain_proof(&board, arena)};
+    assert_structure(arena, tiled(arena, board), expected, ISA_BASELINE);
+    assert_structure(arena, result_checked(other), expected, ISA_BASELINE);
 }
 
 static void boards_across_block_borders_agree_with_the_plain_reference(void **state)
 {
     struct random random = {1211};
-    for (unsigned round = sanitized() ? 200 : 2500; round > 0; round--) {
+    for (unsigned round = sanitized() ? 200 : 2000; round > 0; round--) {
         arena_rewind(*state, 0);
         assert_agrees_with_plain(*state, random_board(*state, &random));
+    }
+}
+
+/* Doors in a maze's walls and edges make loops, around which a one-way corridor can lead back. */
+static void mazes_with_loops_agree_with_the_plain_reference(void **state)
+{
+    struct random random = {77};
+    for (unsigned round = sanitized() ? 60 : 600; round > 0; round--) {
+        arena_rewind(*state, 0);
+        const uint32_t side = 2 * random_between(&random, 16, 40);
+        struct sketch maze = family_named("maze")->draw(*state, side, &random);
+        for (uint32_t doors = random_below(&random, 12); doors > 0; doors--) {
+            const uint32_t wall = 3 * random_below(&random, side / 3) + 2;
+            const uint32_t room = 3 * random_below(&random, side / 3);
+            sketch_fill(&maze,
+                        doors % 2 ? (struct area){wall, room, 1, 2}
+                                  : (struct area){room, wall, 2, 1},
+                        true);
+        }
+        const uint32_t pairs = random_below(&random, 3);
+        sketch_punch(&maze, sketch_whole(&maze), BLACK, pairs, &random);
+        sketch_punch(&maze, sketch_whole(&maze), WHITE, pairs, &random);
+        maze.board.wrap = round % 2 ? WRAP_NONE : random_below(&random, 4);
+        assert_agrees_with_plain(*state, maze.board);
+    }
+}
+
+/* Dominoes laid like bricks in a corridor of two rows can all be passed in one direction only. They
+ * are forced unless the corridor is a ring. */
+static void a_one_way_corridor_that_leads_back_forces_nothing(void **state)
+{
+    for (uint32_t columns = 60; columns <= 132; columns += 2) {
+        arena_rewind(*state, 0);
+        struct solution ring = {.board = sketch_free(*state, 2, columns).board};
+        struct sketch right = sketch_blocked(*state, 2, columns);
+        for (uint32_t column = 0; column < columns; column++)
+            sketch_put(&right, column % 2, column, true);
+        const uint64_t *const none = sketch_blocked(*state, 2, columns).cells;
+        ring.board.wrap = WRAP_LEFT_RIGHT;
+        ring.proof = (struct proof){.tileable = true, .tiling = {right.cells, none}};
+        assert_structure(*state, result_checked(ring), (struct structure){none, none},
+                         ISA_BASELINE);
     }
 }
 
@@ -361,6 +405,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(boards_across_block_borders_agree_with_the_plain_reference),
+        cmocka_unit_test(mazes_with_loops_agree_with_the_plain_reference),
+        cmocka_unit_test(a_one_way_corridor_that_leads_back_forces_nothing),
         cmocka_unit_test(every_family_agrees_with_the_plain_reference),
         cmocka_unit_test(a_board_with_each_kind_of_cell_has_its_numbers),
         cmocka_unit_test(regions_of_the_two_colours_stay_apart_where_they_touch),

@@ -40,7 +40,7 @@ void follow_paths(const struct sheet *sheet, struct agenda *agenda, enum colour 
 {
     const enum colour other = !colour;
     struct agenda list = *agenda;
-    struct pace pace = {sheet->host, 0};
+    struct pace pace = pace_polling_first(sheet->host);
     for (uint32_t index; take(&list, sheet, &pace, &index);) {
         const struct sheet_block *const block = &sheet->blocks[index];
         const struct sides mates = block->mates[colour];
@@ -72,7 +72,7 @@ static inline lanes supported(const struct sheet_block *block, enum colour colou
 void peel(const struct sheet *sheet, struct agenda *agenda, struct patch *dominoes)
 {
     struct agenda list = *agenda;
-    struct pace pace = {sheet->host, 0};
+    struct pace pace = pace_polling_first(sheet->host);
     for (uint32_t index; take(&list, sheet, &pace, &index);) {
         const struct sheet_block *const block = &sheet->blocks[index];
         const struct sides beyond_black = sides_beyond(block, BLACK, dominoes);
@@ -85,6 +85,77 @@ void peel(const struct sheet *sheet, struct agenda *agenda, struct patch *domino
             cells.of[WHITE] &= supported(block, WHITE, cells.of[BLACK], beyond_white);
         } while (lanes_any(cells.of[WHITE] ^ before));
         update(sheet, &list, index, dominoes, cells);
+    }
+    *agenda = list;
+}
+
+static inline lanes enclosed(enum colour colour, lanes others, struct sides beyond)
+{
+    const struct sides near = sides_joined(sides_within(colour, others), beyond);
+    return near.left & near.right & near.inner & near.outer;
+}
+
+void erode(const struct sheet *sheet, struct agenda *agenda, const struct patch *kept,
+           struct patch *cells)
+{
+    struct agenda list = *agenda;
+    struct pace pace = pace_polling_first(sheet->host);
+    for (uint32_t index; take(&list, sheet, &pace, &index);) {
+        const struct sides beyond_black = sides_beyond(&sheet->blocks[index], BLACK, cells);
+        const struct sides beyond_white = sides_beyond(&sheet->blocks[index], WHITE, cells);
+        struct patch left = cells[index];
+        lanes before;
+        do {
+            before = left.of[WHITE];
+            left.of[BLACK] &= kept[index].of[BLACK] | enclosed(BLACK, left.of[WHITE], beyond_black);
+            left.of[WHITE] &= kept[index].of[WHITE] | enclosed(WHITE, left.of[BLACK], beyond_white);
+        } while (lanes_any(left.of[WHITE] ^ before));
+        update(sheet, &list, index, cells, left);
+    }
+    *agenda = list;
+}
+
+/* Squares by the sides that are dominoes, or that touch one of `squares` in another block. */
+static inline __attribute__((always_inline)) struct sides
+known_sides(const struct sheet *sheet, uint32_t index, enum colour colour,
+            struct patch *const tiling[2], const struct patch *squares)
+{
+    const lanes top = tiling[0][index].of[colour];
+    const lanes bottom = side_below(sides_of(sheet, index, colour, tiling[0]), colour);
+    const uint64_t upper = upper_row(colour);
+    return sides_joined(sides_beyond(&sheet->blocks[index], colour, squares),
+                        (struct sides){.left = tiling[1][index].of[colour],
+                                       .right = sides_of(sheet, index, colour, tiling[1]).right,
+                                       .inner = (bottom & upper) | (top & ~upper),
+                                       .outer = (top & upper) | (bottom & ~upper)});
+}
+
+static inline lanes joined(enum colour colour, lanes others, struct sides known)
+{
+    const struct sides near = sides_joined(sides_within(colour, others), known);
+    return (near.left & near.right) | (near.inner & near.outer);
+}
+
+void join_squares(const struct sheet *sheet, struct agenda *agenda, struct patch *const tiling[2],
+                  const struct patch *within, struct patch *squares)
+{
+    struct agenda list = *agenda;
+    struct pace pace = pace_polling_first(sheet->host);
+    for (uint32_t index; take(&list, sheet, &pace, &index);) {
+        if (!lanes_any(within[index].of[BLACK] | within[index].of[WHITE]))
+            continue;
+        const struct sides known_black = known_sides(sheet, index, BLACK, tiling, squares);
+        const struct sides known_white = known_sides(sheet, index, WHITE, tiling, squares);
+        struct patch cells = squares[index];
+        lanes before;
+        do {
+            before = cells.of[WHITE];
+            cells.of[BLACK] |=
+                within[index].of[BLACK] & joined(BLACK, cells.of[WHITE], known_black);
+            cells.of[WHITE] |=
+                within[index].of[WHITE] & joined(WHITE, cells.of[BLACK], known_white);
+        } while (lanes_any(cells.of[WHITE] ^ before));
+        update(sheet, &list, index, squares, cells);
     }
     *agenda = list;
 }

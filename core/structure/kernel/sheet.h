@@ -80,6 +80,14 @@ static inline bool lanes_any(lanes cells)
 #endif
 }
 
+static inline uint64_t lanes_count(lanes cells)
+{
+    uint64_t count = 0;
+    for (size_t lane = 0; lane < LANES; lane++)
+        count += (uint64_t)__builtin_popcountll(cells[lane]);
+    return count;
+}
+
 static inline lanes only_lane(unsigned lane, uint64_t cells)
 {
     return (lanes)((lanes){LANE_NUMBERS} == lane) & cells;
@@ -118,6 +126,24 @@ static inline struct sides sides_beyond(const struct sheet_block *block, enum co
 static inline struct sides sides_joined(struct sides a, struct sides b)
 {
     return (struct sides){a.left | b.left, a.right | b.right, a.inner | b.inner, a.outer | b.outer};
+}
+
+/* Where the cells of `colour` in a block have one of `set` beside them. */
+static inline __attribute__((always_inline)) struct sides
+sides_of(const struct sheet *sheet, uint32_t index, enum colour colour, const struct patch *set)
+{
+    return sides_joined(sides_within(colour, set[index].of[!colour]),
+                        sides_beyond(&sheet->blocks[index], colour, set));
+}
+
+static inline lanes side_above(struct sides sides, enum colour colour)
+{
+    return (sides.outer & upper_row(colour)) | (sides.inner & ~upper_row(colour));
+}
+
+static inline lanes side_below(struct sides sides, enum colour colour)
+{
+    return side_above(sides, !colour);
 }
 
 static inline lanes on_any_side(struct sides sides)

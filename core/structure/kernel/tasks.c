@@ -1,0 +1,48 @@
+/* How the steps are shared among threads. */
+#include <sys/param.h>
+
+#include "core/structure/kernel/bulk.h"
+
+enum {
+    BLOCKS_PER_TASK = 4096
+};
+
+struct round {
+    const struct bulk *bulk;
+    block_step *step;
+    atomic_uint_least64_t sum;
+};
+
+static void take_steps(void *argument, size_t task)
+{
+    struct round *const round = argument;
+    const struct bulk *const bulk = round->bulk;
+    if (host_cancelled(bulk->sheet.host))
+        return;
+    const size_t end = MIN((task + 1) * BLOCKS_PER_TASK, bulk->sheet.count);
+    uint64_t sum = 0;
+    for (size_t index = task * BLOCKS_PER_TASK; index < end; index++)
+        sum += round->step(bulk, (uint32_t)index);
+    if (sum > 0)
+        atomic_fetch_add_explicit(&round->sum, sum, memory_order_relaxed);
+}
+
+uint64_t for_each_block(const struct bulk *bulk, block_step *step)
+{
+    struct round round = {.bulk = bulk, .step = step};
+    host_parallel_for(bulk->helpers, (bulk->sheet.count + BLOCKS_PER_TASK - 1) / BLOCKS_PER_TASK,
+                      take_steps, &round);
+    return round.sum;
+}
+
+static void follow_colour(void *argument, size_t colour)
+{
+    struct bulk *const bulk = argument;
+    follow_paths(&bulk->sheet, &bulk->agendas[colour], (enum colour)colour, bulk->unsorted,
+                 bulk->reached[colour]);
+}
+
+void follow_both_colours(struct bulk *bulk)
+{
+    host_parallel_for(bulk->helpers, 2, follow_colour, bulk);
+}
