@@ -14,7 +14,7 @@
 
 enum {
     SHORT_TURN_MS = 500,
-    QUICK_MS = 50, /* one run of less may be mostly noise */
+    QUICK_MS = 100, /* one run of less may be mostly a wait for pages */
     REPEATS = 3,
 };
 
