@@ -3,8 +3,8 @@
 #include "core/solve/solve.h"
 
 #include "core/solve/blocks.h"
+#include "core/solve/ladder.h"
 #include "core/solve/narrow.h"
-#include "core/solve/one_row.h"
 #include "core/solve/sweeps.h"
 
 /* On rows of fewer words, single words are quicker than vectors. */
@@ -34,20 +34,7 @@ static enum status prove_lone_cell(const struct board *board, struct lone_cell l
     return STATUS_OK;
 }
 
-static enum status prove_odd_runs(const struct board *board, enum goal goal, struct tiling tiling,
-                                  struct arena *arena, struct proof *proof)
-{
-    uint64_t *const cells = arena_alloc_zeroed(arena, board->stride, sizeof *cells);
-    if (!cells)
-        return STATUS_NO_MEMORY;
-    mark_odd_runs(board, goal, tiling.right, cells);
-    *proof = (struct proof){.obstacle = {cells, 0, 1}};
-    if (goal == GOAL_MAXIMUM)
-        proof->tiling = tiling;
-    return STATUS_OK;
-}
-
-/* Rounding a narrow board up to whole blocks would take up to 32 times the memory. */
+/* Rounding a narrow board up to whole blocks would take up to ten times the memory. */
 static uint64_t *new_bitmap(const struct board *board, bool narrow, struct arena *arena)
 {
     return narrow ? arena_alloc(arena, board->rows * board->stride, sizeof(uint64_t))
@@ -63,6 +50,8 @@ static enum status run_stages(const struct board *board, bool narrow,
     struct lone_cell lone;
     if (options->goal == GOAL_DECIDE && sweeps->find_lone_cell(board, &lone))
         return prove_lone_cell(board, lone, arena, proof);
+    if (narrow && board->rows <= 2)
+        return solve_ladder(board, options->goal, arena, proof);
 
     uint64_t *const right = new_bitmap(board, narrow, arena);
     uint64_t *const down = new_bitmap(board, narrow, arena);
@@ -74,12 +63,8 @@ static enum status run_stages(const struct board *board, bool narrow,
     }
     if (host_cancelled(host))
         return STATUS_CANCELLED;
-
-    if (!narrow)
-        return solve_in_blocks(board, options, host, arena, right, down, 0, proof);
-    if (board->rows == 1)
-        return prove_odd_runs(board, options->goal, (struct tiling){right, down}, arena, proof);
-    return solve_folded(board, options, host, arena, right, down, proof);
+    return narrow ? solve_folded(board, options, host, arena, right, down, proof)
+                  : solve_in_blocks(board, options, host, arena, right, down, 0, proof);
 }
 
 enum status solve_board(const struct board *board, const struct solve_options *options,

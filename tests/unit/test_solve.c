@@ -1,5 +1,6 @@
 /* The solver's answers. Each proof also goes through the checker, which makes it a certificate. */
 #include "core/check/check.h"
+#include "core/solve/narrow.h"
 #include "core/solve/solve.h"
 #include "tests/support/dinic.h"
 #include "tests/support/families.h"
@@ -98,7 +99,7 @@ static void boards_across_block_borders_agree_with_dinic(void **state)
 
 static struct board random_strip(struct arena *arena, struct random *random)
 {
-    const uint32_t width = random_between(random, 1, 17);
+    const uint32_t width = random_between(random, 1, random_below(random, 4) ? 17 : 2);
     const uint32_t length = random_between(random, 250, random_below(random, 4) ? 600 : 5000);
     const uint32_t percent = random_below(random, random_below(random, 2) ? 30 : 3);
     struct sketch sketch = random_below(random, 2)
@@ -121,6 +122,19 @@ static void long_narrow_boards_agree_with_dinic(void **state)
             board.wrap = (board.columns % 2 ? 0 : WRAP_LEFT_RIGHT & round / 8) |
                          (board.rows % 2 ? 0 : WRAP_TOP_BOTTOM & round / 8);
         assert_both_goals(arena, board, dinic_dominoes(&board, arena));
+    }
+}
+
+/* Each set of cells of a 2 x 7 board, across the end of a word of a long one. */
+static void all_stretches_of_two_rows_agree_with_brute_force(void **state)
+{
+    const uint32_t columns = 7;
+    const uint8_t *const most = brute_force(*state, 2, columns);
+    struct sketch sketch = sketch_blocked(*state, 2, NARROW_LEAST_LENGTH);
+    for (uint32_t set = 0; set < 1U << 2 * columns; set++) {
+        for (uint32_t cell = 0; cell < 2 * columns; cell++)
+            sketch_put(&sketch, cell / columns, 60 + cell % columns, set >> cell & 1);
+        assert_both_goals(*state, sketch.board, most[set]);
     }
 }
 
@@ -211,6 +225,7 @@ int main(void)
         cmocka_unit_test(all_boards_of_up_to_20_cells_agree_with_brute_force),
         cmocka_unit_test(boards_across_block_borders_agree_with_dinic),
         cmocka_unit_test(long_narrow_boards_agree_with_dinic),
+        cmocka_unit_test(all_stretches_of_two_rows_agree_with_brute_force),
         cmocka_unit_test(every_family_agrees_with_dinic),
         cmocka_unit_test(the_longest_sides_are_solved),
         cmocka_unit_test(an_obstacle_counts_every_neighbour),
