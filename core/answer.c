@@ -108,7 +108,9 @@ enum status answer_board(const struct board *board, const struct solve_options *
         status = find_proof(board, options, host, arena, &proof);
     if (status == STATUS_BAD_PROOF)
         return fault_set(fault, status, 0, "the solver and the counter disagree on the answer");
-    return status == STATUS_OK ? make_result(board, &proof, 0, host, arena, result, fault) : status;
+    return status == STATUS_OK
+               ? make_result(board, &proof, CHECK_COUNT_SEED, host, arena, result, fault)
+               : status;
 }
 
 enum status accept_proof(const struct board *board, const struct proof *proof, uint64_t seed,

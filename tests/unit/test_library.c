@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <math.h>
 #include <pthread.h>
 
 #include "core/dominod.h"
@@ -57,6 +58,45 @@ static void answers_are_those_of_the_command(void **state)
         assert_grid_as_written(*state, solver, DOMINOD_OBSTACLE, &board,
                                strstr(text, "\nobstacle:"));
     }
+    dominod_close(solver);
+}
+
+static void structure_count_and_wrap_come_through(void **state)
+{
+    (void)state;
+    struct dominod_solver *const solver = dominod_open(AMPLE_MEMORY);
+    const uint8_t mask[] = {1, 0, 1, 1, 0, 0, 1, 1, 1, 0};
+    char symbols[sizeof mask];
+    struct dominod_region region;
+    assert_int_equal(dominod_solve(solver, mask, 1, 10, DOMINOD_STRUCTURE), DOMINOD_OK);
+    assert_true(dominod_grid(solver, DOMINOD_FORCED_AND_LOOSE, symbols));
+    assert_memory_equal(symbols, "*#><##*o*#", 10);
+    const int64_t numbers[] = {6, 2, 4, 2, 3, 1, 1, 1, 0, 1, 3, 2};
+    for (enum dominod_number number = DOMINOD_CELLS; number <= DOMINOD_REGIONS; number++)
+        assert_int_equal(dominod_number(solver, number), numbers[number]);
+    assert_true(dominod_region(solver, 1, &region));
+    assert_memory_equal(&region, (&(struct dominod_region){0, 3, 1, 1, 7}), sizeof region);
+    assert_false(dominod_region(solver, 2, &region));
+    assert_null(dominod_tilings(solver));
+
+    uint8_t chessboard[64];
+    memset(chessboard, 1, sizeof chessboard);
+    assert_int_equal(dominod_solve(solver, chessboard, 8, 8, DOMINOD_COUNT), DOMINOD_OK);
+    assert_string_equal(dominod_tilings(solver), "12988816");
+    assert_true(fabs(dominod_log_tilings(solver) - log(12988816)) < 1e-12);
+    assert_int_equal(dominod_number(solver, DOMINOD_FORCED), -1);
+    assert_int_equal(dominod_solve(solver, chessboard, 7, 7, DOMINOD_COUNT), DOMINOD_OK);
+    assert_string_equal(dominod_tilings(solver), "0");
+    assert_true(isnan(dominod_log_tilings(solver)));
+
+    dominod_set_wrap(solver, DOMINOD_WRAP_LEFT_RIGHT);
+    assert_int_equal(dominod_solve(solver, mask + 3, 1, 4, DOMINOD_DECIDE), DOMINOD_OK);
+    assert_true(dominod_grid(solver, DOMINOD_TILING, symbols));
+    assert_memory_equal(symbols, "<##>", 4);
+    assert_int_equal(dominod_solve(solver, mask, 1, 3, DOMINOD_DECIDE), DOMINOD_BAD_ARGUMENT);
+    assert_int_equal(dominod_solve(solver, mask, 1, 4, DOMINOD_COUNT), DOMINOD_BAD_ARGUMENT);
+    dominod_set_wrap(solver, 4);
+    assert_int_equal(dominod_solve(solver, mask, 1, 4, DOMINOD_DECIDE), DOMINOD_BAD_ARGUMENT);
     dominod_close(solver);
 }
 
@@ -170,6 +210,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(answers_are_those_of_the_command),
+        cmocka_unit_test(structure_count_and_wrap_come_through),
         cmocka_unit_test(bad_arguments_are_errors_with_a_cause),
         cmocka_unit_test(a_board_past_the_memory_limit_fails_alone),
         cmocka_unit_test(cancelling_at_any_poll_gives_no_answer),
