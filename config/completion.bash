@@ -26,7 +26,7 @@ _dominod() {
     SYMBOL) _dominod_offer 'blank light dark opaque' "$typed" ;;
     ?*) _dominod_offer "$(tr '|' '\n' <<<"$syntax" | grep -v '[[:upper:]]')" "$typed" ;;
     *)
-        if [[ $typed != -* && ${help%%$'\n'*} =~ FILE|VERDICT ]]; then
+        if [[ $typed != -* && ${help%%$'\n'*} =~ FILE|BOARD ]]; then
             compopt -o default
         else
             _dominod_offer "$(sed -n 's/^  \(--[a-z-]\+\).*/\1/p' <<<"$help")" "$typed"

@@ -18,7 +18,7 @@ enum {
     FLAG_COLUMN_WIDTH = 26
 };
 
-const char *const toggle_names[] = {"help", "version", "once", "wait", "timings"};
+const char *const toggle_names[] = {"help", "version", "once", "wait", "timings", "blank"};
 
 struct flag_table {
     char key_flags[KEY_COUNT][KEY_NAME_SIZE];

@@ -11,6 +11,7 @@ enum toggle {
     TOGGLE_ONCE,
     TOGGLE_WAIT,
     TOGGLE_TIMINGS,
+    TOGGLE_BLANK,
     TOGGLE_COUNT,
 };
 

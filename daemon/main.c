@@ -11,7 +11,7 @@
 #include "daemon/cli/commands.h"
 
 enum {
-    COMMAND_COUNT = 5,
+    COMMAND_COUNT = 6,
     ALL_SECTIONS = (1 << SECTION_COUNT) - 1,
 };
 
@@ -41,6 +41,9 @@ static const struct command commands[COMMAND_COUNT] = {
      "end standard error with the time that each step took"},
     {"submit", "[--wait] FILE...", "drop copies of files in the inbox", command_submit, 1, SIZE_MAX,
      1 << SECTION_SPOOL, TOGGLE_WAIT, "wait for the verdicts and print them"},
+    {"draw", "[--blank] BOARD PICTURE", "draw one board and its answer as a .png or .svg",
+     command_draw, 2, 2, ALL_SECTIONS & ~(1U << SECTION_SPOOL), TOGGLE_BLANK,
+     "draw the board alone, as a worksheet"},
     {"verify", "BOARD VERDICT", "check a verdict's proofs without the solver", command_verify, 2, 2,
      1 << SECTION_LIMITS | 1 << SECTION_BOARDS, TOGGLE_HELP, NULL},
     {"config", "", "check the settings and print those in force", command_config, 0, 0,
@@ -168,6 +171,7 @@ static enum exit_status run_command(const struct command *command, const struct 
         .once = line->toggles[TOGGLE_ONCE],
         .wait = line->toggles[TOGGLE_WAIT],
         .timings = line->toggles[TOGGLE_TIMINGS],
+        .blank = line->toggles[TOGGLE_BLANK],
         .to_outbox = flag_value(line, "outbox") != NULL,
     };
     struct settings_error error;

@@ -56,6 +56,11 @@ enum picture_format {
     PICTURE_SVG,
 };
 
+static inline const char *picture_extension(enum picture_format format)
+{
+    return format == PICTURE_SVG ? "svg" : "png";
+}
+
 enum {
     FREE_SYMBOL_SIZE = 32
 };

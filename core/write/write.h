@@ -41,9 +41,6 @@ enum status write_verdict(struct verdict_writer *writer, uint64_t board,
  * fault's line it is left out when 0. */
 enum status write_error(struct verdict_writer *writer, uint64_t board, const struct fault *fault);
 
-/* "png" or "svg". */
-const char *picture_extension(enum picture_format format);
-
 /* A whole picture file. Its size is bounded for any board, and so is what it borrows from `arena`
  * and gives back: under 16 MB. It also fails with STATUS_CANCELLED. */
 enum status write_picture(struct sink *sink, enum picture_format format,

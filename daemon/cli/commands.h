@@ -8,7 +8,7 @@
 
 enum exit_status {
     EXIT_DONE = 0,    /* a NO is an answer, and so is an ERROR verdict of the daemon */
-    EXIT_REFUSED = 1, /* `solve` met a bad file, or `verify` did not accept */
+    EXIT_REFUSED = 1, /* a command met a bad file, or `verify` did not accept */
     EXIT_USAGE = 2,   /* wrong usage or settings */
     EXIT_SYSTEM = 3,
 };
@@ -25,9 +25,11 @@ struct invocation {
     bool once;      /* serve --once */
     bool wait;      /* submit --wait */
     bool timings;   /* solve --timings */
+    bool blank;     /* draw --blank */
     bool to_outbox; /* --outbox was given as a flag */
 };
 
+enum exit_status command_draw(const struct invocation *invocation);
 enum exit_status command_serve(const struct invocation *invocation);
 enum exit_status command_submit(const struct invocation *invocation);
 enum exit_status command_solve(const struct invocation *invocation);

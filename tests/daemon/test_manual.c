@@ -74,7 +74,8 @@ static void program_page_has_every_command_and_flag_of_the_help(void **state)
         while ((line = strstr(line, "\n  "))) {
             line += strlen("\n  ");
             const char *const name = text("%.*s", (int)strcspn(line, " \n"), line);
-            if (!strstr(section, text("\n.TP\n.B %s\n", name)))
+            /* A long entry has its help on a line of its own. */
+            if (*name && !strstr(section, text("\n.TP\n.B %s\n", name)))
                 assert_contains(section, text("\n.TP\n.BI %s ", name));
         }
     }

@@ -260,11 +260,6 @@ static enum status write_svg(struct sink *sink, const struct layout *layout,
     return svg_end(&svg);
 }
 
-const char *picture_extension(enum picture_format format)
-{
-    return format == PICTURE_SVG ? "svg" : "png";
-}
-
 static enum status write_solution(struct sink *sink, enum picture_format format,
                                   const struct solution *solution, const struct host *host,
                                   struct arena *arena)

@@ -1,0 +1,82 @@
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/support/process.h"
+
+static void assert_refused(struct ended ended, int status, const char *words)
+{
+    assert_int_equal(ended.status, status);
+    assert_contains(ended.err, words);
+}
+
+static void picture_is_the_one_that_the_outbox_gets(void **state)
+{
+    (void)state;
+    static const char *const goals[] = {"decide", "maximum", "structure", "count"};
+    write_file("board", "....\n.#..\n...#\n....\n");
+    for (size_t index = 0; index < 2 * sizeof goals / sizeof *goals; index++) {
+        const char *const goal = goals[index / 2];
+        const char *const format = index % 2 ? "svg" : "png";
+        const struct ended ended = dominod("draw", "--goal", goal, "board", text("a.%s", format));
+        assert_int_equal(ended.status, 0);
+        assert_string_equal(ended.out, "");
+        dominod("solve", "--goal", goal, "--picture", format, "--outbox", "out", "board");
+        assert_int_equal(shell("cmp a.%s out/board.verdict.1.%s", format, format).status, 0);
+    }
+}
+
+static void name_alone_decides_the_format(void **state)
+{
+    (void)state;
+    assert_int_equal(shell("printf 'picture = png\\n..\\n' | \"$DOMINOD\" draw - a.SVG").status, 0);
+    assert_contains(read_file("a.SVG", NULL), "tiled by 1 domino");
+    assert_refused(dominod("draw", "-", "a.jpg"), 2, "must end in .png or .svg");
+    assert_refused(dominod("draw", "-", "png"), 2, "must end in .png or .svg");
+}
+
+static void blank_picture_gives_nothing_away(void **state)
+{
+    (void)state;
+    write_file("board", "4 3 2\n2 1\n3 3\n");
+    assert_int_equal(dominod("draw", "--blank", "board", "a.svg").status, 0);
+    assert_contains(read_file("a.svg", NULL), "</svg>");
+    assert_null(strstr(read_file("a.svg", NULL), "<text"));
+    assert_refused(dominod("solve", "--blank", "board"), 2, "--blank is a flag of draw");
+}
+
+static void failure_leaves_an_earlier_picture_alone(void **state)
+{
+    (void)state;
+    write_file("a.png", "earlier");
+    write_file("two", "1 2 0\n1 2 0\n");
+    write_file("bad", "1 2 1\n5 5\n");
+    assert_refused(dominod("draw", "two", "a.png"), 1, "more than one board");
+    assert_refused(dominod("draw", "bad", "a.png"), 1, "bad:2: ");
+    assert_refused(dominod("draw", "missing", "a.png"), 1, "missing: No such file");
+    write_file("one", "1 2 0\n");
+    assert_refused(dominod("draw", "--max-output", "1K", "one", "a.png"), 1, "max_output");
+    assert_refused(dominod("draw", "./a.png", "a.png"), 2, "is the board itself");
+    assert_refused(shell("\"$DOMINOD\" draw - a.png <a.png"), 2, "is the board itself");
+    assert_string_equal(read_file("a.png", NULL), "earlier");
+}
+
+static void picture_that_cannot_be_written_is_status_3(void **state)
+{
+    (void)state;
+    write_file("board", "1 2 0\n");
+    assert_refused(dominod("draw", "board", "nowhere/a.png"), 3, "cannot write \"nowhere/a.png\"");
+    assert_int_equal(symlink("/dev/full", "full.png"), 0);
+    assert_refused(dominod("draw", "board", "full.png"), 3, "No space left");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(picture_is_the_one_that_the_outbox_gets),
+        scratch_test(name_alone_decides_the_format),
+        scratch_test(blank_picture_gives_nothing_away),
+        scratch_test(failure_leaves_an_earlier_picture_alone),
+        scratch_test(picture_that_cannot_be_written_is_status_3),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
