@@ -2,8 +2,6 @@
  * each domino then reaches, backwards, just its own component among those that are left. */
 #include "core/check/components.h"
 
-#include <string.h>
-
 /* A cell is one number here, its row times ROW plus its column, so that a step is an addition. */
 #define ROW (UINT64_C(1) << 32)
 
@@ -126,7 +124,7 @@ __attribute__((flatten)) bool add_lone_dominoes(struct check_flood *flood, const
     walk.list = arena_alloc(arena, count, sizeof *walk.list);
     if (!walk.list)
         return false;
-    memcpy(walk.open, among, words * sizeof *among);
+    check_flood_open(flood, among);
     list_finished(&walk, starts, &flood->pace);
     for (size_t at = 0; at < words; at++)
         walk.open[at] = among[at] & ~walk.open[at];

@@ -6,8 +6,6 @@
  */
 #include "core/check/cycles.h"
 
-#include <string.h>
-
 #include "core/check/components.h"
 #include "core/check/sweeps.h"
 
@@ -28,42 +26,65 @@ static uint64_t squares_of_four(const struct board *board, const uint64_t *rest,
     return cells & cells >> 2;
 }
 
-/* Takes the component of `cell` out of `rest` and `dominoes`, unless it is a single domino. It is
- * what the cell reaches both forwards and backwards. Returns its number of cells. */
-static uint64_t drop_component(struct check_flood *flood, struct word_place place, uint64_t cell,
-                               uint64_t *rest, uint64_t *dominoes, uint64_t *ahead)
+struct pivot {
+    struct check_flood *floods;
+    const uint64_t *rest;
+    struct word_place place;
+    uint64_t cell;
+};
+
+/* Forwards if black cells roam, and backwards if white ones do. */
+static void flood_from_pivot(void *argument, size_t colour)
 {
-    const size_t words = flood->board->rows * flood->board->stride;
-    memcpy(flood->open, rest, words * sizeof *rest);
-    check_flood_seed(flood, place.row, place.word, cell);
-    check_flood_run(flood, ROAMING_BLACK);
+    const struct pivot *const pivot = argument;
+    struct check_flood *const flood = &pivot->floods[colour];
+    check_flood_open(flood, pivot->rest);
+    check_flood_seed(flood, pivot->place.row, pivot->place.word, pivot->cell);
+    check_flood_run(flood, 1U << colour);
+}
 
-    for (size_t at = 0; at < words; at++)
-        flood->open[at] = ahead[at] = rest[at] & ~flood->open[at];
-    check_flood_seed(flood, place.row, place.word, cell);
-    check_flood_run(flood, ROAMING_WHITE);
-
-    for (size_t at = 0; at < words && flood->entered[BLACK] > 1; at++) {
-        rest[at] &= flood->open[at] | ~ahead[at];
-        dominoes[at] &= flood->open[at] | ~ahead[at];
+/* A domino's component is what it reaches both forwards and backwards. Returns its cells. */
+static uint64_t drop_component(struct cycle_search search, struct pivot pivot,
+                               const struct host *helpers)
+{
+    host_parallel_for(helpers, 2, flood_from_pivot, &pivot);
+    struct check_flood *const floods = pivot.floods;
+    const size_t stride = floods->board->stride;
+    uint64_t cells = 0;
+    for (size_t row = 0; row < floods->board->rows && pace_allows(&floods->pace, stride); row++) {
+        for (size_t at = row * stride; at < (row + 1) * stride; at++) {
+            const uint64_t outside = floods[BLACK].open[at] | floods[WHITE].open[at];
+            cells += marks_count(search.rest[at] & ~outside);
+            search.acyclic[at] &= ~search.rest[at] | outside;
+            search.rest[at] &= outside;
+        }
     }
-    return flood->entered[BLACK] + flood->entered[WHITE];
+    return cells;
+}
+
+/* The left or upper cell of a domino with a parallel one after it, so it lies on a cycle. */
+static uint64_t in_pairs(const struct tiling *tiling, size_t at, size_t stride)
+{
+    return (tiling->right[at] & tiling->right[at + stride]) |
+           (tiling->down[at] & tiling->down[at] >> 1);
 }
 
 /* Where the board is roomy, a component tends to be large. The search begins in the middle. */
-static void drop_large_components(struct check_flood *flood, uint64_t *rest, uint64_t *dominoes,
-                                  uint64_t *scratch)
+void drop_large_cycles(struct cycle_search search, struct check_flood floods[2],
+                       const struct host *helpers)
 {
-    const struct board *const board = flood->board;
+    const struct board *const board = floods->board;
+    const uint64_t enough = CELLS_PER_WORD * board->stride * board->rows;
     const uint32_t tops = board->rows > 3 ? board->rows - 3 : 0;
-    size_t misses = 0;
-    for (uint32_t step = 0; step < tops && misses < MAX_MISSES; step += 4) {
+    drop_dead_ends(floods, search.rest);
+    for (uint32_t step = 0, misses = 0; step < tops && misses < MAX_MISSES; step += 4) {
         const uint32_t row = (step + tops / 2) % tops;
-        for (uint32_t word = 0; word < board->stride && pace_allows(&flood->pace, 1); word++) {
-            const uint64_t corners = squares_of_four(board, rest, row, word);
-            if (corners &&
-                drop_component(flood, (struct word_place){row, word}, corners & -corners, rest,
-                               dominoes, scratch) < CELLS_PER_WORD * board->stride * board->rows) {
+        for (uint32_t word = 0; word < board->stride && pace_allows(&floods->pace, 1); word++) {
+            const uint64_t cells =
+                squares_of_four(board, search.rest, row, word) &
+                in_pairs(floods->tiling, row * board->stride + word, board->stride);
+            const struct pivot pivot = {floods, search.rest, {row, word}, cells & -cells};
+            if (cells && drop_component(search, pivot, helpers) < enough) {
                 misses++;
                 step += tops / (2 * MAX_MISSES);
                 break;
@@ -72,25 +93,24 @@ static void drop_large_components(struct check_flood *flood, uint64_t *rest, uin
     }
 }
 
-bool drop_cycles(struct check_flood *flood, uint64_t *dominoes, struct arena *arena)
+bool drop_other_cycles(struct cycle_search search, struct check_flood *flood, struct arena *arena)
 {
-    const size_t words = flood->board->rows * flood->board->stride;
-    uint64_t *const rest = arena_alloc(arena, words, sizeof *rest); /* not yet settled */
-    uint64_t *const scratch = arena_alloc(arena, words, sizeof *scratch);
-    if (!rest || !scratch)
+    const struct board *const board = flood->board;
+    const size_t words = board->rows * board->stride;
+    uint64_t cells = 0;
+    for (size_t at = 0; at < words; at++)
+        cells += marks_count(search.rest[at]);
+    if (cells == 0)
+        return true;
+    uint64_t *const doubtful = arena_alloc_zeroed(arena, words, sizeof *doubtful);
+    if (!doubtful)
         return false;
-    memcpy(rest, dominoes, words * sizeof *rest);
-    drop_dead_ends(flood, rest);
-    drop_large_components(flood, rest, dominoes, scratch);
-
-    uint64_t *const doubtful = scratch;
-    const uint64_t cells = find_doubtful(flood, rest, doubtful);
-    const bool open_edges = !board_joins_rows(flood->board) && !board_joins_columns(flood->board);
-    if (open_edges && cells >= CROWDED * words) {
-        drop_one_way_corridors(flood, rest, doubtful);
-        drop_dead_ends(flood, rest);
+    find_doubtful(flood, search.rest, doubtful);
+    if (cells >= CROWDED * words && !board_joins_rows(board) && !board_joins_columns(board)) {
+        drop_one_way_corridors(flood, search.rest, doubtful);
+        drop_dead_ends(flood, search.rest);
     }
     for (size_t at = 0; at < words; at++)
-        dominoes[at] &= ~rest[at];
-    return add_lone_dominoes(flood, rest, cells / 2, doubtful, dominoes, arena);
+        search.acyclic[at] &= ~search.rest[at];
+    return add_lone_dominoes(flood, search.rest, cells / 2, doubtful, search.acyclic, arena);
 }

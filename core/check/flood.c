@@ -25,6 +25,8 @@ static uint64_t run_left(uint64_t cells, uint64_t passable)
 {
 #pragma GCC unroll 6
     for (unsigned step = 1; step < 64; step *= 2) {
+        if (step == 8 && !(cells >> step & passable))
+            break; /* most runs are short */
         cells |= cells >> step & passable;
         passable &= passable >> step;
     }

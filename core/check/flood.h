@@ -6,6 +6,8 @@
 #ifndef CORE_CHECK_FLOOD_H
 #define CORE_CHECK_FLOOD_H
 
+#include <string.h>
+
 #include "core/base/arena.h"
 #include "core/base/pace.h"
 #include "core/model/marks.h"
@@ -38,6 +40,12 @@ struct check_flood {
 /* Returns false when the arena is full. */
 bool check_flood_prepare(struct check_flood *flood, const struct board *board,
                          const struct tiling *tiling, const struct host *host, struct arena *arena);
+
+/* Opens just the cells of a bitmap. */
+static inline void check_flood_open(struct check_flood *flood, const uint64_t *cells)
+{
+    memcpy(flood->open, cells, flood->board->rows * flood->board->stride * sizeof *cells);
+}
 
 /* Lets the next run start from these cells, and closes them. At most once per word and run. */
 static inline void check_flood_seed(struct check_flood *flood, size_t row, size_t word,

@@ -6,13 +6,13 @@
  * - A cell is loose exactly if such a path ends on it.
  * - A domino is forced exactly if it lies on no such path and on no such cycle. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "core/check/check.h"
 #include "core/check/cycles.h"
 
 enum {
-    MIN_WORDS_TO_SHARE = 1 << 12 /* a smaller board is done before a worker wakes */
+    MIN_WORDS_TO_SHARE = 1 << 12, /* a smaller board is done before a worker wakes */
+    SEEDS_PER_RUN = 1 << 10,      /* words; the paths from so few stay in the cache */
 };
 
 struct review {
@@ -21,7 +21,8 @@ struct review {
     struct arena *arena;
     struct check_flood floods[2]; /* one for each task */
     uint64_t *reached[2];         /* the loose cells of a colour, and their neighbours */
-    uint64_t *forced;             /* NULL if there was no room to find them */
+    struct cycle_search cycles;   /* at the end, its acyclic dominoes are the forced ones */
+    bool had_room;
     struct region *regions;
     uint64_t region_count;
     uint64_t loose;
@@ -34,13 +35,15 @@ static void follow_paths(void *argument, size_t colour)
     const struct board board = *review->board;
     const struct tiling tiling = review->proof->tiling;
     const size_t words = board.rows * board.stride;
-    memcpy(flood->open, board.free, words * sizeof *board.free);
-    for (size_t row = 0; row < board.rows && pace_allows(&flood->pace, board.stride); row++)
+    check_flood_open(flood, board.free);
+    for (size_t row = 0; row < board.rows && pace_allows(&flood->pace, board.stride); row++) {
         for (size_t word = 0; word < board.stride; word++)
             check_flood_seed(flood, row, word,
                              marks_uncovered(&board, &tiling, row, word) &
                                  marks_colour((enum colour)colour, row));
-    check_flood_run(flood, 1U << colour);
+        if (flood->queued >= SEEDS_PER_RUN || row + 1 == board.rows)
+            check_flood_run(flood, 1U << colour);
+    }
     for (size_t at = 0; at < words; at++)
         review->reached[colour][at] = board.free[at] & ~flood->open[at];
 }
@@ -80,8 +83,8 @@ static void find_forced_or_regions(void *argument, size_t index)
     struct review *const review = argument;
     if (index == 1)
         list_regions(review, &review->floods[1]);
-    else if (!drop_cycles(&review->floods[0], review->forced, review->arena))
-        review->forced = NULL;
+    else
+        review->had_room = drop_other_cycles(review->cycles, &review->floods[0], review->arena);
 }
 
 /* Names the first cell at which a word of the proof differs from the truth. */
@@ -94,7 +97,7 @@ static enum status reject(uint64_t claimed, uint64_t truth, const char *too_many
                      marks_first_column(word, wrong) + 1);
 }
 
-/* Also starts `forced` as the dominoes that no path reaches. */
+/* Also starts the search for cycles, with the dominoes that no path reaches. */
 static enum status compare_loose(struct review *review, struct fault *fault)
 {
     const struct board board = *review->board;
@@ -109,7 +112,8 @@ static enum status compare_loose(struct review *review, struct fault *fault)
             if (claimed != loose)
                 return reject(claimed, loose, "a cell is marked as loose but is not",
                               "a loose cell is not marked", row, word, fault);
-            review->forced[at] = board.free[at] & ~(black | white);
+            review->cycles.acyclic[at] = review->cycles.rest[at] =
+                board.free[at] & ~(black | white);
         }
     }
     return STATUS_OK;
@@ -119,13 +123,13 @@ static enum status compare_forced(struct review *review, uint64_t *cells, struct
 {
     const size_t stride = review->board->stride;
     const uint64_t *const claimed = review->proof->structure.forced;
+    const uint64_t *const forced = review->cycles.acyclic;
     struct pace *const pace = &review->floods[0].pace;
     *cells = 0;
     for (size_t row = 0; row < review->board->rows && pace_allows(pace, stride); row++) {
         for (size_t word = 0, at = row * stride; word < stride; word++, at++) {
-            if (claimed[at] != review->forced[at])
-                return reject(claimed[at], review->forced[at],
-                              "a domino is marked as forced but is not",
+            if (claimed[at] != forced[at])
+                return reject(claimed[at], forced[at], "a domino is marked as forced but is not",
                               "a forced domino is not marked", row, word, fault);
             *cells += marks_count(claimed[at]);
         }
@@ -133,22 +137,30 @@ static enum status compare_forced(struct review *review, uint64_t *cells, struct
     return STATUS_OK;
 }
 
-static enum status review_structure(struct review *review, const struct host *host,
-                                    uint64_t *forced_cells, struct fault *fault)
+static bool allocate(struct review *review, const struct host *host)
 {
     const struct board *const board = review->board;
     const size_t words = board->rows * board->stride;
-    review->forced = arena_alloc(review->arena, words, sizeof *review->forced);
     for (enum colour colour = BLACK; colour <= WHITE; colour++) {
         review->reached[colour] = arena_alloc_zeroed(review->arena, words, sizeof(uint64_t));
-        if (!review->forced || !review->reached[colour] ||
+        if (!review->reached[colour] ||
             !check_flood_prepare(&review->floods[colour], board, &review->proof->tiling, host,
                                  review->arena))
-            return STATUS_NO_MEMORY;
+            return false;
     }
+    review->cycles.acyclic = arena_alloc(review->arena, words, sizeof(uint64_t));
+    review->cycles.rest = arena_alloc(review->arena, words, sizeof(uint64_t));
+    return review->cycles.acyclic && review->cycles.rest;
+}
 
+static enum status review_structure(struct review *review, const struct host *host,
+                                    uint64_t *forced_cells, struct fault *fault)
+{
+    if (!allocate(review, host))
+        return STATUS_NO_MEMORY;
+    const size_t words = review->board->rows * review->board->stride;
     const bool has_paths = !review->proof->tileable;
-    const struct host *const helpers = has_paths && words >= MIN_WORDS_TO_SHARE ? host : NULL;
+    const struct host *const helpers = words >= MIN_WORDS_TO_SHARE ? host : NULL;
     host_parallel_for(helpers, has_paths ? 2 : 0, follow_paths, review);
     const enum status status = compare_loose(review, fault);
     if (host_cancelled(host))
@@ -156,8 +168,11 @@ static enum status review_structure(struct review *review, const struct host *ho
     if (status != STATUS_OK)
         return status;
 
+    drop_large_cycles(review->cycles, review->floods, helpers);
+    if (host_cancelled(host))
+        return STATUS_CANCELLED;
     host_parallel_for(helpers, has_paths ? 2 : 1, find_forced_or_regions, review);
-    if (!review->forced)
+    if (!review->had_room)
         return STATUS_NO_MEMORY;
     const enum status verdict = compare_forced(review, forced_cells, fault);
     return host_cancelled(host) ? STATUS_CANCELLED : verdict;

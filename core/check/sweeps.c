@@ -4,7 +4,7 @@
 
 enum {
     MAX_SWEEPS = 12,
-    WORDS_PER_CHANGE = 32, /* a sweep that changes fewer words is the last */
+    WORDS_PER_CHANGE = 8, /* a sweep that changes fewer words is the last */
 };
 
 struct sweep {
@@ -111,18 +111,13 @@ INLINED uint64_t beside_no_closed_square(const struct sweep *sweep, size_t row, 
            ((sweep->tiling.right[at] & ~closed.up) | (sweep->tiling.down[at] & ~closed.left));
 }
 
-uint64_t find_doubtful(struct check_flood *flood, const uint64_t *rest, uint64_t *doubtful)
+void find_doubtful(struct check_flood *flood, const uint64_t *rest, uint64_t *doubtful)
 {
     const size_t words = flood->board->rows * flood->board->stride;
     uint64_t *const closed = memset(flood->open, 0, words * sizeof *closed);
-    memset(doubtful, 0, words * sizeof *doubtful);
     repeat(flood, (struct sweep){*flood->board, *flood->tiling, rest, closed, NULL}, close_squares);
     apply(flood, (struct sweep){*flood->board, *flood->tiling, rest, doubtful, closed},
           beside_no_closed_square, false);
-    uint64_t cells = 0;
-    for (size_t at = 0; at < words; at++)
-        cells += marks_count(rest[at]);
-    return cells;
 }
 
 /* Leaves in flood->open all but the "walls": cells outside `rest` that hang together with the edge

@@ -12,9 +12,9 @@
  * The other halves of cells that were taken out before go too. */
 void drop_dead_ends(struct check_flood *flood, uint64_t *rest);
 
-/* Writes to `doubtful` the left or upper cell of each domino in `rest`, unless a cycle is seen to
- * pass through it. Returns the number of cells in `rest`. */
-uint64_t find_doubtful(struct check_flood *flood, const uint64_t *rest, uint64_t *doubtful);
+/* Writes to the empty `doubtful` the left or upper cell of each domino in `rest`, unless a cycle is
+ * seen to pass through it. No doubtful domino has a parallel one beside it. */
+void find_doubtful(struct check_flood *flood, const uint64_t *rest, uint64_t *doubtful);
 
 /* Takes doubtful cells out of `rest` whose dominoes lie on no cycle, as they are in a corridor that
  * can be passed in one direction only. The board's edges must be open. */
