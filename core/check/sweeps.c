@@ -85,7 +85,7 @@ INLINED uint64_t keep_passable(const struct sweep *sweep, size_t row, size_t wor
 
 void drop_dead_ends(struct check_flood *flood, uint64_t *rest)
 {
-    const struct sweep sweep = {*flood->board, *flood->tiling, rest, rest, NULL};
+    const struct sweep sweep = (struct sweep){*flood->board, *flood->tiling, rest, rest, NULL};
     if (repeat(flood, sweep, keep_passable))
         apply(flood, sweep, keep_whole, false);
 }
