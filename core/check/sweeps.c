@@ -15,6 +15,12 @@ struct sweep {
     const uint64_t *other;
 };
 
+static struct sweep sweep_over(const struct check_flood *flood, const uint64_t *within,
+                               uint64_t *cells, const uint64_t *other)
+{
+    return (struct sweep){*flood->board, *flood->tiling, within, cells, other};
+}
+
 /* Returns the new value of a word of sweep->cells. */
 typedef uint64_t sweep_rule(const struct sweep *sweep, size_t row, size_t word);
 
@@ -85,7 +91,7 @@ INLINED uint64_t keep_passable(const struct sweep *sweep, size_t row, size_t wor
 
 void drop_dead_ends(struct check_flood *flood, uint64_t *rest)
 {
-    const struct sweep sweep = (struct sweep){*flood->board, *flood->tiling, rest, rest, NULL};
+    const struct sweep sweep = sweep_over(flood, rest, rest, NULL);
     if (repeat(flood, sweep, keep_passable))
         apply(flood, sweep, keep_whole, false);
 }
@@ -115,9 +121,8 @@ void find_doubtful(struct check_flood *flood, const uint64_t *rest, uint64_t *do
 {
     const size_t words = flood->board->rows * flood->board->stride;
     uint64_t *const closed = memset(flood->open, 0, words * sizeof *closed);
-    repeat(flood, (struct sweep){*flood->board, *flood->tiling, rest, closed, NULL}, close_squares);
-    apply(flood, (struct sweep){*flood->board, *flood->tiling, rest, doubtful, closed},
-          beside_no_closed_square, false);
+    repeat(flood, sweep_over(flood, rest, closed, NULL), close_squares);
+    apply(flood, sweep_over(flood, rest, doubtful, closed), beside_no_closed_square, false);
 }
 
 /* Leaves in flood->open all but the "walls": cells outside `rest` that hang together with the edge
@@ -164,6 +169,5 @@ INLINED uint64_t keep_two_way(const struct sweep *sweep, size_t row, size_t word
 void drop_one_way_corridors(struct check_flood *flood, uint64_t *rest, const uint64_t *doubtful)
 {
     find_walls(flood, rest);
-    apply(flood, (struct sweep){*flood->board, *flood->tiling, doubtful, rest, flood->open},
-          keep_two_way, false);
+    apply(flood, sweep_over(flood, doubtful, rest, flood->open), keep_two_way, false);
 }
