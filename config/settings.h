@@ -27,6 +27,8 @@ enum {
     SETTINGS_ERROR_SIZE = 2048,
 };
 
+#define SETTLE_AUTO UINT64_MAX
+
 struct settings {
     /* Absolute, and without a slash at the end. */
     char spool[PATH_MAX];

@@ -27,14 +27,15 @@ bool attempt_fails(struct attempt *attempt, const char *step, int error)
 static struct probe probe_drop(struct attempt *attempt)
 {
     struct drop *drop = attempt->drop;
-    uint64_t settle_ms = attempt->settings->settle_ms;
+    const struct spool *spool = attempt->spool;
+    struct probe_rules rules = {attempt->settings->settle_ms, spool->shared};
+    struct hearsay hearsay = attempt->hearsay;
     if (drop->step == DROP_TO_CLAIM)
-        return probe_file(attempt->spool->fd[SPOOL_INBOX], attempt->name, attempt->hint, settle_ms,
-                          &drop->sighting);
+        return probe_file(spool->fd[SPOOL_INBOX], attempt->name, hearsay, rules, &drop->sighting);
 
     struct work_path path = work_path(drop->id, attempt->name);
-    enum hint hint = drop->step == DROP_TO_SETTLE ? HINT_NONE : HINT_RENAMED;
-    return probe_file(attempt->spool->fd[SPOOL_WORK], path.text, hint, settle_ms, &drop->sighting);
+    hearsay = (struct hearsay){.hint = drop->step == DROP_TO_SETTLE ? HINT_NONE : HINT_RENAMED};
+    return probe_file(spool->fd[SPOOL_WORK], path.text, hearsay, rules, &drop->sighting);
 }
 
 static bool claim(struct attempt *attempt)
@@ -99,7 +100,7 @@ static enum job_outcome run_job(struct attempt *attempt, const struct probe *pro
     job->alone = attempt->drop->id.crashes > 0;
     crash_suspect(attempt);
     enum job_outcome outcome = job_run(job, worker);
-    crash_acquit();
+    crash_acquit(attempt);
     return outcome;
 }
 
@@ -134,6 +135,7 @@ static void answer_if_ready(struct attempt *attempt, struct worker *worker)
 {
     struct drop *drop = attempt->drop;
     struct probe probe = probe_drop(attempt);
+    attempt->lease_refused = probe.lease_refused;
     if (probe.error == ENOENT) {
         attempt->outcome = ATTEMPT_NOTHING;
     } else if (probe.wait_ms > 0) {

@@ -42,7 +42,7 @@ struct attempt {
     /* The caller's part, with `isa` in the job. The rest starts as zeros. */
     const char *name;
     struct drop *drop;
-    enum hint hint;
+    struct hearsay hearsay;
     const struct spool *spool;
     const struct settings *settings;
     uint64_t started_ms; /* the spool's folders were in place then */
@@ -52,6 +52,7 @@ struct attempt {
     int error;               /* of ATTEMPT_FAILED: an errno value, */
     const char *failed_step; /* and what could not be done, such as "claim it" */
     bool is_folder;
+    bool lease_refused;
     bool published;      /* by this attempt, whatever its outcome: the job has the result */
     uint64_t work_ns;    /* from the claim to the written verdict */
     uint64_t latency_ns; /* from the file's arrival to the published verdict */

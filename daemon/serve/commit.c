@@ -3,6 +3,7 @@
 #include "daemon/serve/attempt.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "daemon/clock.h"
 #include "daemon/spool/files.h"
@@ -24,6 +25,17 @@ static bool is_superseded(const struct attempt *attempt)
            file_exists(attempt->spool->fd[SPOOL_INBOX], attempt->name);
 }
 
+/* No later attempt would fare better, so the file is refused, and only the log has the reason. */
+static void refuse_name(struct attempt *attempt, int error)
+{
+    draft_discard(&attempt->draft);
+    attempt->job.result.outcome = JOB_REFUSED;
+    fault_set(&attempt->job.result.fault, STATUS_BAD_INPUT, 0,
+              "the outbox cannot hold a verdict of this name (%s), so there is none; drop the file "
+              "under a shorter or plainer name",
+              strerror(error));
+}
+
 static void publish_verdict(struct attempt *attempt)
 {
     struct drop *drop = attempt->drop;
@@ -36,7 +48,9 @@ static void publish_verdict(struct attempt *attempt)
         spool_is_in_place(attempt->spool, SPOOL_OUTBOX))
         error = is_superseded(attempt) ? draft_publish_aside(&attempt->draft, attempt->name)
                                        : draft_publish(&attempt->draft, attempt->name);
-    if (attempt_fails(attempt, "publish its verdict", error))
+    if (name_is_refused(error))
+        refuse_name(attempt, error);
+    else if (attempt_fails(attempt, "publish its verdict", error))
         return;
 
     attempt->published = true;

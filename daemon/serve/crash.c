@@ -7,19 +7,19 @@ static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SI
 
 enum {
     CRASH_SIGNALS = sizeof crash_signals / sizeof *crash_signals,
+    MAX_SUSPECTS = 2 * MAX_WORKERS, /* the pool may have a few spare threads */
     HANDLER_STACK_SIZE = 32 * 1024,
 };
 
 static struct sigaction earlier_actions[CRASH_SIGNALS];
 
-/* What each worker is answering. A worker takes its place with its first job. */
-static _Atomic(const struct attempt *) suspects[MAX_WORKERS];
-static atomic_size_t suspect_count;
-static _Thread_local _Atomic(const struct attempt *) *own_suspect;
+/* The attempts whose jobs are running, in any order. Each thread tries its last place first. */
+static _Atomic(const struct attempt *) suspects[MAX_SUSPECTS];
+static _Thread_local size_t own_place;
 
 static void blame_running_jobs(void)
 {
-    for (size_t index = 0; index < atomic_load(&suspect_count); index++) {
+    for (size_t index = 0; index < MAX_SUSPECTS; index++) {
         const struct attempt *attempt = atomic_exchange(&suspects[index], NULL);
         if (attempt && atomic_load(&attempt->job.at_work))
             work_count_crash(attempt->spool, attempt->drop->id, attempt->name);
@@ -46,23 +46,28 @@ void crash_watch(void)
         sigaction(crash_signals[index], &action, &earlier_actions[index]);
 }
 
-void crash_suspect(const struct attempt *attempt)
+/* The handler must run even when the stack has overflowed. A sanitizer brings its own. */
+static void prepare_thread(void)
 {
-    if (!own_suspect) {
-        own_suspect = &suspects[atomic_fetch_add(&suspect_count, 1)];
-
-        /* The handler must run even when the stack has overflowed. A sanitizer brings its own. */
-        static _Thread_local char stack[HANDLER_STACK_SIZE];
-        stack_t current;
-        if (sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE))
-            sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    }
-    atomic_store_explicit(own_suspect, attempt, memory_order_release);
+    static _Thread_local bool prepared;
+    static _Thread_local char stack[HANDLER_STACK_SIZE];
+    stack_t current;
+    if (!prepared && sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    prepared = true;
 }
 
-void crash_acquit(void)
+void crash_suspect(const struct attempt *attempt)
 {
-    if (!atomic_exchange(own_suspect, NULL))
+    prepare_thread();
+    for (const struct attempt *none = NULL;
+         !atomic_compare_exchange_strong(&suspects[own_place], &none, attempt); none = NULL)
+        own_place = (own_place + 1) % MAX_SUSPECTS;
+}
+
+void crash_acquit(const struct attempt *attempt)
+{
+    if (!atomic_compare_exchange_strong(&suspects[own_place], &attempt, NULL))
         for (;;)
             pause();
 }

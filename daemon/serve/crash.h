@@ -18,6 +18,6 @@ void crash_watch(void);
 /* These enclose a worker's job. If the handler has taken the attempt in between, the second does
  * not return: the process is dying, and the handler needs the attempt as it is. */
 void crash_suspect(const struct attempt *attempt);
-void crash_acquit(void);
+void crash_acquit(const struct attempt *attempt);
 
 #endif

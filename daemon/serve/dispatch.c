@@ -12,6 +12,10 @@ enum {
     FIRST_RETRY_MS = 10,
     RETRY_DOUBLINGS = 8,
     REOPEN_RETRY_MS = 250,
+    REMINDER_MS = 60 * 1000,
+
+    /* A verdict that fills the disk after a minute is tried again after twenty. */
+    RETRY_SHARE = 20,
 };
 
 /* Whether the folders are in place, once any that was deleted or replaced has been reopened. */
@@ -35,20 +39,26 @@ static bool check_spool(struct dispatch *dispatch)
     return !dispatch->spool_broken;
 }
 
-/* A file pauses the daemon once. If it alone goes on failing, it is retried quietly. */
-static void log_failure(struct dispatch *dispatch, const struct attempt *attempt)
+/* A file pauses the daemon once. If it alone goes on failing, the log recalls it now and then. */
+static void log_failure(struct dispatch *dispatch, struct entry *entry,
+                        const struct attempt *attempt, uint64_t wait_ms)
 {
+    bool first = !dispatch->health->paused && !entry->failure_logged;
+    if (!first && monotonic_ms() < dispatch->reminder_due_ms)
+        return;
+    entry->failure_logged |= first;
+    dispatch->reminder_due_ms = monotonic_ms() + REMINDER_MS;
     char name[QUOTED_NAME_SIZE];
     quote_string(name, sizeof name, attempt->name);
 
     /* EPERM is about one file, such as an immutable one, and the others need not wait for it. */
-    if (attempt->error == EPERM) {
-        log_line(LEVEL_ERROR, "\"%s\": cannot %s: %s; it is kept and will be tried again", name,
-                 attempt->failed_step, strerror(attempt->error));
-    } else {
+    if (first && attempt->error != EPERM) {
         health_pause(dispatch->health, "\"%s\": cannot %s: %s", name, attempt->failed_step,
                      strerror(attempt->error));
         pipeline_recall(dispatch->pipeline);
+    } else {
+        log_line(LEVEL_ERROR, "\"%s\": cannot %s: %s; it is kept and will be tried again in %.1f s",
+                 name, attempt->failed_step, strerror(attempt->error), (double)wait_ms / 1000);
     }
 }
 
@@ -62,14 +72,26 @@ static uint64_t note_failure(struct dispatch *dispatch, struct entry *entry,
         return 0;
 
     health_note_failure(dispatch->health);
-    if (!dispatch->health->paused && !entry->failure_logged) {
-        entry->failure_logged = true;
-        log_failure(dispatch, attempt);
-    }
-    uint64_t wait_ms = (uint64_t)FIRST_RETRY_MS << entry->failures;
+    uint64_t wait_ms = MAX((uint64_t)FIRST_RETRY_MS << entry->failures,
+                           RETRY_SHARE * attempt->work_ns / NS_PER_MS);
+    log_failure(dispatch, entry, attempt, wait_ms);
+    dispatch->failing_files += entry->failures == 0;
     if (entry->failures < RETRY_DOUBLINGS)
         entry->failures++;
     return monotonic_ms() + wait_ms;
+}
+
+static void log_attempt(struct dispatch *dispatch, const struct attempt *attempt)
+{
+    if (attempt->lease_refused && !dispatch->told_of_leases)
+        log_line(LEVEL_WARNING,
+                 "leases on other users' files are refused, so writers are known only from events "
+                 "and some files wait longer; give the daemon CAP_LEASE");
+    dispatch->told_of_leases |= attempt->lease_refused;
+    if (attempt->published) {
+        report_verdict(attempt);
+        metrics_count(dispatch->metrics, &attempt->job.result, attempt->latency_ns);
+    }
 }
 
 static void on_attempt(void *context, const struct attempt *attempt)
@@ -78,10 +100,7 @@ static void on_attempt(void *context, const struct attempt *attempt)
     struct health *health = dispatch->health;
     struct queue *queue = &dispatch->inbox->queue;
     struct entry *entry = queue_find(queue, attempt->name);
-    if (attempt->published) {
-        report_verdict(attempt);
-        metrics_count(dispatch->metrics, &attempt->job.result, attempt->latency_ns);
-    }
+    log_attempt(dispatch, attempt);
 
     bool on_trial = health->paused && !pipeline_has_recalled(dispatch->pipeline, attempt);
     if (on_trial && attempt->outcome != ATTEMPT_FAILED)
@@ -93,12 +112,14 @@ static void on_attempt(void *context, const struct attempt *attempt)
         queue_wake(queue, NEVER);
     }
 
-    if (attempt->outcome == ATTEMPT_FAILED)
-        queue_retry(queue, entry, attempt->hint, note_failure(dispatch, entry, attempt));
-    else if (attempt->outcome == ATTEMPT_PUT_OFF)
-        queue_retry(queue, entry, attempt->hint, attempt->due_ms);
-    else
+    if (attempt->outcome == ATTEMPT_FAILED) {
+        queue_retry(queue, entry, attempt->hearsay.hint, note_failure(dispatch, entry, attempt));
+    } else if (attempt->outcome == ATTEMPT_PUT_OFF) {
+        queue_retry(queue, entry, attempt->hearsay.hint, attempt->due_ms);
+    } else {
+        dispatch->failing_files -= entry->failures > 0;
         inbox_finish(dispatch->inbox, entry, attempt->is_folder);
+    }
 }
 
 void dispatch_collect(struct dispatch *dispatch)
@@ -136,12 +157,15 @@ uint64_t dispatch_start(struct dispatch *dispatch, const struct settings *settin
 
     inbox_scan(inbox, settings);
     while (start_due_ms(dispatch) <= now_ms) {
-        enum hint hint;
-        struct entry *entry = queue_start(&inbox->queue, &hint);
-        pipeline_start(dispatch->pipeline, entry->name, &entry->drop, hint, settings);
+        struct hearsay hearsay;
+        struct entry *entry = queue_start(&inbox->queue, &hearsay);
+        pipeline_start(dispatch->pipeline, entry->name, &entry->drop, hearsay, settings);
         if (dispatch->health->paused)
             health_begin_trial(dispatch->health);
     }
-    return MIN(MIN(start_due_ms(dispatch), inbox_due_ms(inbox)),
+
+    /* While the pipeline is full, the scan goes on at the pace of the attempts that end. */
+    uint64_t scan_ms = pipeline_has_room(dispatch->pipeline) ? inbox_due_ms(inbox) : NEVER;
+    return MIN(MIN(start_due_ms(dispatch), scan_ms),
                MIN(inbox->queue.next_due_ms, dispatch->check_due_ms));
 }

@@ -15,9 +15,12 @@ struct dispatch {
     struct pipeline *pipeline;
     struct metrics *metrics;
 
-    /* Its own, from zero. */
+    /* Its own, from zero. Others only read it. */
     uint64_t check_due_ms;
     bool spool_broken; /* a folder has gone, and no new one can be opened */
+    size_t failing_files;
+    uint64_t reminder_due_ms;
+    bool told_of_leases;
 };
 
 /* Takes in the attempts that have ended. */

@@ -5,6 +5,7 @@
 #include <stdalign.h>
 #include <string.h>
 #include <sys/inotify.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "daemon/clock.h"
@@ -16,8 +17,14 @@ enum {
     SCAN_STRIDE = 4096, /* names that it looks at in one turn of the loop */
     SCAN_RETRY_MS = 250,
 
-    /* Leaving the inbox is not among these, so the daemon's own claims do not wake it. */
-    EVENTS = IN_CREATE | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_MOVED_TO,
+    /* A file that was written is probed by then, so that the probe's own clock starts. */
+    FIRST_PROBE_MS = 1000,
+    REWRITE_WARNING_S = 60,
+    ABANDONED_S = 60 * 60,
+
+    /* Opens and closes are counted, for files that the daemon can get no lease on. */
+    OPENER_EVENTS = IN_OPEN | IN_CLOSE,
+    NEWS_EVENTS = IN_CREATE | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_MOVED_TO,
 };
 
 void inbox_open(struct inbox *inbox, const struct spool *spool, struct health *health, bool once)
@@ -49,7 +56,7 @@ void inbox_restart(struct inbox *inbox)
 {
     int before = inbox->watch;
     inbox->watch = inotify_add_watch(inbox->events, inbox->spool->path[SPOOL_INBOX].text,
-                                     EVENTS | IN_ONLYDIR | IN_EXCL_UNLINK);
+                                     OPENER_EVENTS | NEWS_EVENTS | IN_ONLYDIR | IN_EXCL_UNLINK);
     if (inbox->watch < 0)
         log_line(LEVEL_WARNING, "cannot watch the inbox (%s), so only scans will find files",
                  strerror(inbox->events < 0 ? inbox->events_error : errno));
@@ -87,6 +94,25 @@ static void hide_earlier_verdict(struct inbox *inbox, const char *name)
         entry->drop.earlier_verdict = true;
 }
 
+/* `echo ROW >> NAME` in a loop makes a new file whenever the daemon has taken the last. */
+static void warn_of_rewriting(const char *name)
+{
+    char quoted[QUOTED_NAME_SIZE];
+    log_line(
+        LEVEL_WARNING,
+        "\"%s\" is being written again, soon after it was taken; if that was only a part of it, "
+        "write it under an ignored name and rename it, or raise settle",
+        quote_string(quoted, sizeof quoted, name));
+}
+
+static bool has_recent_verdict(const struct inbox *inbox, const char *name)
+{
+    struct file_name verdict = verdict_name(name, NULL);
+    struct stat status;
+    return fstatat(inbox->spool->outbox.folder, verdict.text, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           time(NULL) - status.st_mtime < REWRITE_WARNING_S;
+}
+
 /* Whether word of the name can be the first of a new drop, and no worker is using its verdict. */
 static bool may_be_new(const struct entry *entry)
 {
@@ -108,13 +134,20 @@ static enum hint hint_of(uint32_t mask)
 static void note_event(struct inbox *inbox, const struct settings *settings,
                        const struct inotify_event *event)
 {
-    const struct entry *entry = queue_find(&inbox->queue, event->name);
+    struct entry *entry = queue_find(&inbox->queue, event->name);
+    if (entry && (event->mask & OPENER_EVENTS))
+        queue_note_opener(entry, event->mask & IN_OPEN);
     bool about_old_folder = (event->mask & IN_ISDIR) && (event->mask & IN_ATTRIB);
-    if (about_old_folder || (!entry && (inbox->once || spool_ignores(settings, event->name))))
+    if (!(event->mask & NEWS_EVENTS) || about_old_folder ||
+        (!entry && (inbox->once || spool_ignores(settings, event->name))))
         return;
 
     bool is_new = may_be_new(entry);
-    uint64_t due_ms = monotonic_ms() + settings->settle_ms;
+    if (!entry && (event->mask & IN_CREATE) && has_recent_verdict(inbox, event->name) &&
+        holds_file(inbox, event->name))
+        warn_of_rewriting(event->name);
+
+    uint64_t due_ms = monotonic_ms() + MIN(settings->settle_ms, FIRST_PROBE_MS);
     if ((!entry && inbox->list_work) ||
         !queue_note_event(&inbox->queue, event->name, hint_of(event->mask), due_ms))
         inbox->scan_due_ms = 0;
@@ -166,6 +199,16 @@ static void list_work(struct inbox *inbox)
         inbox->scan_due_ms = inbox->list_work ? monotonic_ms() + SCAN_RETRY_MS : 0;
 }
 
+/* What a `submit` leaves when it is killed. One that is still reading its pipe will say so. */
+static void remove_if_abandoned(const struct inbox *inbox, const char *name)
+{
+    int folder = inbox->spool->fd[SPOOL_INBOX];
+    struct stat status;
+    if (is_temporary_name(name) && fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+        time(NULL) - status.st_mtime > ABANDONED_S)
+        unlinkat(folder, name, 0);
+}
+
 static void scan_name(struct inbox *inbox, const struct settings *settings,
                       const struct dirent *file)
 {
@@ -175,8 +218,10 @@ static void scan_name(struct inbox *inbox, const struct settings *settings,
         queue_finish(&inbox->queue, entry);
         entry = queue_find(&inbox->queue, file->d_name);
     }
-    if (!entry && spool_ignores(settings, file->d_name))
+    if (!entry && spool_ignores(settings, file->d_name)) {
+        remove_if_abandoned(inbox, file->d_name);
         return;
+    }
     bool is_new = may_be_new(entry) && (!entry || entry->state != NAME_FOLDER);
     if (!queue_note_scan(&inbox->queue, file->d_name, inbox->scan_started_ms))
         inbox->scan_due_ms = monotonic_ms() + SCAN_RETRY_MS;
@@ -239,6 +284,9 @@ void inbox_finish(struct inbox *inbox, struct entry *entry, bool is_folder)
         queue_keep_folder(&inbox->queue, entry, monotonic_ms());
     else
         queue_finish(&inbox->queue, entry);
+    if (follows && entry->drop.hint != HINT_SEEN && entry->opens_counted && !is_folder &&
+        holds_file(inbox, entry->name))
+        warn_of_rewriting(entry->name);
     if (follows)
         hide_earlier_verdict(inbox, entry->name);
 }

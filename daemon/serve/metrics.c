@@ -11,11 +11,14 @@
 #include <unistd.h>
 
 #include "daemon/clock.h"
+#include "daemon/serve/log.h"
 #include "daemon/spool/files.h"
+#include "daemon/spool/notices.h"
 #include "daemon/spool/spool.h"
 
 enum {
     LATENCY_BUCKETS = 10,
+    HEARTBEAT_MS = 5000,
 
     /* Counting a huge backlog is slow, so it gets no more than this share of one thread. */
     COUNTING_SHARE = 50,
@@ -33,7 +36,11 @@ struct figures {
     uint64_t files_per_second;
     uint64_t busy_workers;
     uint64_t memory;
+    uint64_t workers;
+    uint64_t memory_limit;
     uint64_t paused;
+    uint64_t failing_files;
+    uint64_t dropped_lines;
 };
 
 struct metrics {
@@ -46,7 +53,9 @@ struct metrics {
     struct figures current;
     bool has_files;
     struct figures written;
-    uint64_t written_ms;
+    uint64_t updated_ms;
+    uint64_t heartbeat_due_ms;
+    int error; /* of the last writing */
     uint64_t count_due_ns;
 };
 
@@ -71,13 +80,6 @@ void metrics_count(struct metrics *metrics, const struct job_result *result, uin
         figures->latency_counts[bucket] += latency_us <= latency_bounds_us[bucket];
 }
 
-static struct spool_path in_spool(const struct settings *settings, const char *name)
-{
-    struct spool_path path;
-    snprintf(path.text, sizeof path.text, "%s/%s", settings->spool, name);
-    return path;
-}
-
 /* The files without a verdict, in the inbox and in work/. */
 static uint64_t count_backlog(const struct settings *settings)
 {
@@ -89,7 +91,7 @@ static uint64_t count_backlog(const struct settings *settings)
         closedir(inbox);
     }
 
-    struct spool_path path = in_spool(settings, "work");
+    struct spool_path path = spool_path_of(settings, SPOOL_WORK);
     DIR *work = folder_list(AT_FDCWD, path.text);
     if (work) {
         while (folder_next(work))
@@ -141,45 +143,42 @@ static void print_latency(FILE *out, const struct figures *figures)
     fprintf(out, "dominod_latency_seconds_count %" PRIu64 "\n", figures->files);
 }
 
-static void print_metrics(FILE *out, const struct figures *figures, const struct settings *settings)
+static void print_metrics(const void *subject, FILE *out)
 {
+    const struct figures *figures = subject;
     print_verdicts(out, figures);
     print_latency(out, figures);
+    print_gauge(out, "heartbeat_timestamp_seconds", (uint64_t)time(NULL), "When this was written.");
     print_gauge(out, "backlog_files", figures->backlog, "Files that have no verdict yet.");
     print_gauge(out, "paused", figures->paused, "1 while a fault of the system holds up work.");
-    print_gauge(out, "workers", settings->workers, "Solver threads.");
+    print_gauge(out, "failing_files", figures->failing_files, "Files that wait for another try.");
+    print_gauge(out, "workers", figures->workers, "Solver threads.");
     print_gauge(out, "busy_workers", figures->busy_workers, "Solver threads at work.");
     print_gauge(out, "memory_bytes", figures->memory, "Memory that jobs hold.");
-    print_gauge(out, "memory_limit_bytes", settings->memory, "Memory that jobs may hold.");
+    print_gauge(out, "memory_limit_bytes", figures->memory_limit, "Memory that jobs may hold.");
     print_gauge(out, "resident_memory_bytes", resident_memory(), "Of the whole process.");
+    describe(out, "dropped_log_lines_total", "counter", "Lines that nobody was reading.");
+    fprintf(out, "dominod_dropped_log_lines_total %" PRIu64 "\n", figures->dropped_lines);
 }
 
-/* Replaces the file whole. */
-static bool write_file(const struct figures *figures, const struct settings *settings)
+static const struct notice metrics_notice = {"metrics.prom", 0644, print_metrics};
+
+/* A spool that takes no new file takes no drop either, though no attempt may have noticed. */
+static int write_file(struct figures figures, const struct settings *settings)
 {
-    struct spool_path draft = in_spool(settings, TEMPORARY_PREFIX "metrics.tmp");
-    struct spool_path final = in_spool(settings, "metrics.prom");
-    int fd = open(draft.text, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0644);
-    if (fd < 0)
-        return false;
-
-    FILE *out = fdopen(fd, "w");
-    bool written = false;
-    if (out) {
-        print_metrics(out, figures, settings);
-        written = !ferror(out);
-        written = fclose(out) == 0 && written && rename(draft.text, final.text) == 0;
-    } else {
-        close(fd);
-    }
-    if (!written)
-        unlink(draft.text);
-    return written;
+    figures.workers = settings->workers;
+    figures.memory_limit = settings->memory;
+    int error = notice_replace(settings, &metrics_notice, &figures);
+    figures.paused = true;
+    if (error)
+        (void)notice_overwrite(settings, &metrics_notice, &figures);
+    return error;
 }
 
-static void update_file(struct metrics *metrics, const struct settings *settings)
+static void measure(struct metrics *metrics, const struct settings *settings)
 {
     struct figures *now = &metrics->current;
+    now->dropped_lines = log_dropped_lines();
     now->backlog = metrics->has_files ? metrics->written.backlog : 0;
     if (metrics->has_files && monotonic_ns() >= metrics->count_due_ns) {
         uint64_t spent = clock_ns(CLOCK_THREAD_CPUTIME_ID);
@@ -187,23 +186,30 @@ static void update_file(struct metrics *metrics, const struct settings *settings
         spent = clock_ns(CLOCK_THREAD_CPUTIME_ID) - spent;
         metrics->count_due_ns = monotonic_ns() + COUNTING_SHARE * spent;
     }
-    uint64_t ms = monotonic_ms() - metrics->written_ms + 1;
+    uint64_t ms = monotonic_ms() - metrics->updated_ms + 1;
     now->files_per_second = ((now->files - metrics->written.files) * 1000 + ms / 2) / ms;
+    metrics->updated_ms = monotonic_ms();
+}
 
-    /* An idle daemon leaves the disk alone. */
-    struct spool_path path = in_spool(settings, "metrics.prom");
-    if (metrics->written_ms && memcmp(now, &metrics->written, sizeof *now) == 0 &&
-        file_exists(AT_FDCWD, path.text)) {
-        metrics->written_ms = monotonic_ms();
+static void update_file(struct metrics *metrics, const struct settings *settings)
+{
+    const struct figures *now = &metrics->current;
+    if (monotonic_ms() < metrics->heartbeat_due_ms && !metrics->error &&
+        memcmp(now, &metrics->written, sizeof *now) == 0 &&
+        notice_exists(settings, &metrics_notice))
         return;
-    }
+    metrics->written = *now;
+    metrics->heartbeat_due_ms = monotonic_ms() + HEARTBEAT_MS;
+
+    int error = write_file(*now, settings);
+    if (error && error != metrics->error && error != ENOENT)
+        log_line(LEVEL_ERROR, "cannot make a file in the spool: %s", strerror(error));
+    metrics->error = error;
     sd_notifyf(0,
                "STATUS=%sbacklog %" PRIu64 ", %" PRIu64 " files/s, %" PRIu64 " answered, %" PRIu64
                " failed",
-               now->paused ? "paused (see the log), " : "", now->backlog, now->files_per_second,
-               now->files - now->errors, now->errors);
-    metrics->written = *now;
-    metrics->written_ms = write_file(now, settings) ? monotonic_ms() : 0;
+               now->paused || error ? "paused (see the log), " : "", now->backlog,
+               now->files_per_second, now->files - now->errors, now->errors);
 }
 
 static void *run_writer(void *argument)
@@ -215,6 +221,7 @@ static void *run_writer(void *argument)
         const struct settings *settings = atomic_load(&metrics->settings);
         if (!settings)
             return NULL;
+        measure(metrics, settings);
         update_file(metrics, settings);
         settings_release(settings);
         atomic_store(&metrics->settings, NULL);
@@ -243,6 +250,7 @@ void metrics_update(struct metrics *metrics, const struct settings *settings, st
     metrics->current.busy_workers = gauges.usage.busy_workers;
     metrics->current.memory = gauges.usage.memory;
     metrics->current.paused = gauges.paused;
+    metrics->current.failing_files = gauges.failing_files;
     metrics->has_files = gauges.has_files;
     atomic_store(&metrics->settings, settings_retain(settings));
     sem_post(&metrics->wanted);
@@ -254,7 +262,8 @@ void metrics_close(struct metrics *metrics, const struct settings *settings)
     pthread_join(metrics->thread, NULL);
     if (settings) {
         metrics->counted.backlog = count_backlog(settings);
-        write_file(&metrics->counted, settings);
+        metrics->counted.dropped_lines = log_dropped_lines();
+        (void)write_file(metrics->counted, settings);
     }
     free(metrics);
 }

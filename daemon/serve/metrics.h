@@ -9,6 +9,7 @@ struct metrics;
 
 struct gauges {
     struct pool_usage usage;
+    size_t failing_files;
     bool paused;
     bool has_files; /* false spares the count of the backlog */
 };
@@ -21,7 +22,8 @@ void metrics_close(struct metrics *metrics, const struct settings *settings);
 
 void metrics_count(struct metrics *metrics, const struct job_result *result, uint64_t latency_ns);
 
-/* Has the file written if anything in it changes, unless the last writing is still under way. */
+/* Has the file written if anything has changed or a heartbeat is due, unless the last writing is
+ * still under way. */
 void metrics_update(struct metrics *metrics, const struct settings *settings, struct gauges gauges);
 
 #endif

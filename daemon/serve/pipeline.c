@@ -179,15 +179,15 @@ struct pool_usage pipeline_usage(const struct pipeline *pipeline)
     return pool_usage(pipeline->pool);
 }
 
-void pipeline_start(struct pipeline *pipeline, const char *name, struct drop *drop, enum hint hint,
-                    const struct settings *settings)
+void pipeline_start(struct pipeline *pipeline, const char *name, struct drop *drop,
+                    struct hearsay hearsay, const struct settings *settings)
 {
     struct attempt_slot *slot = STAILQ_FIRST(&pipeline->spare);
     STAILQ_REMOVE_HEAD(&pipeline->spare, link);
     *slot = (struct attempt_slot){
         .attempt.name = name,
         .attempt.drop = drop,
-        .attempt.hint = hint,
+        .attempt.hearsay = hearsay,
         .attempt.spool = pipeline->spool,
         .attempt.settings = settings_retain(settings),
         .attempt.started_ms = monotonic_ms(),

@@ -24,8 +24,8 @@ bool pipeline_has_room(const struct pipeline *pipeline);
 struct pool_usage pipeline_usage(const struct pipeline *pipeline);
 
 /* `name` and `drop` are borrowed until the attempt has been collected. */
-void pipeline_start(struct pipeline *pipeline, const char *name, struct drop *drop, enum hint hint,
-                    const struct settings *settings);
+void pipeline_start(struct pipeline *pipeline, const char *name, struct drop *drop,
+                    struct hearsay hearsay, const struct settings *settings);
 
 /* Attempts that no worker has reached will come back as ATTEMPT_PUT_OFF. */
 void pipeline_recall(struct pipeline *pipeline);

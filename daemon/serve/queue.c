@@ -117,16 +117,31 @@ bool queue_note_event(struct queue *queue, const char *name, enum hint hint, uin
     if (!entry)
         return false;
 
+    if (hint == HINT_CREATED || hint == HINT_RENAMED) {
+        entry->opens_counted = hint == HINT_CREATED;
+        entry->opens = 0;
+    }
+
     /* A chmod does not tell that the writer has closed the file. */
     if (hint != HINT_SEEN || entry->drop.hint < HINT_CREATED)
         entry->drop.hint = hint;
     return true;
 }
 
+void queue_note_opener(struct entry *entry, bool opened)
+{
+    if (opened)
+        entry->opens++;
+    else if (entry->opens > 0)
+        entry->opens--;
+}
+
 bool queue_note_work(struct queue *queue, const char *name, struct work_id id)
 {
     struct entry *entry = queue_find(queue, name);
-    if (entry) {
+    if (entry && entry->state == NAME_FOLDER) {
+        set_state(queue, entry, NAME_UNKNOWN, 0);
+    } else if (entry) {
         entry->more_in_work = true;
         return true;
     }
@@ -139,8 +154,10 @@ bool queue_note_work(struct queue *queue, const char *name, struct work_id id)
 void queue_forget_hints(struct queue *queue)
 {
     for (size_t index = 0; index < sizeof queue->buckets / sizeof(struct entry *); index++)
-        for (struct entry *entry = queue->buckets[index]; entry; entry = entry->same_bucket)
-            entry->drop.hint = HINT_SEEN;
+        for (struct entry *entry = queue->buckets[index]; entry; entry = entry->same_bucket) {
+            entry->drop.hint = entry->state == NAME_FOLDER ? HINT_NONE : HINT_SEEN;
+            entry->opens_counted = false;
+        }
 }
 
 void queue_wake(struct queue *queue, uint64_t now_ms)
@@ -158,11 +175,14 @@ void queue_wake(struct queue *queue, uint64_t now_ms)
     }
 }
 
-struct entry *queue_start(struct queue *queue, enum hint *hint)
+struct entry *queue_start(struct queue *queue, struct hearsay *hearsay)
 {
     struct entry *entry = TAILQ_FIRST(&queue->line);
-    bool in_work = entry->state == NAME_RESUMING;
-    *hint = in_work ? HINT_NONE : atomic_exchange(&entry->drop.hint, HINT_NONE);
+    *hearsay = (struct hearsay){HINT_NONE, OPENERS_UNKNOWN};
+    if (entry->state != NAME_RESUMING)
+        hearsay->hint = atomic_exchange(&entry->drop.hint, HINT_NONE);
+    if (entry->opens_counted)
+        hearsay->openers = entry->opens > 0 ? OPENERS_PRESENT : OPENERS_GONE;
     set_state(queue, entry, NAME_RUNNING, 0);
     return entry;
 }
@@ -183,11 +203,15 @@ void queue_retry(struct queue *queue, struct entry *entry, enum hint hint, uint6
 
 void queue_keep_folder(struct queue *queue, struct entry *entry, uint64_t now_ms)
 {
+    entry->failures = 0;
+
     /* A scan that met the folder again meanwhile is no news of another drop. */
-    if (entry->drop.hint > HINT_SEEN || entry->more_in_work)
+    if (entry->drop.hint > HINT_SEEN || entry->more_in_work) {
         queue_finish(queue, entry);
-    else
+    } else {
+        entry->drop.hint = HINT_NONE;
         set_state(queue, entry, NAME_FOLDER, now_ms);
+    }
 }
 
 void queue_finish(struct queue *queue, struct entry *entry)

@@ -31,6 +31,8 @@ struct entry {
     uint8_t failures;    /* of its attempts */
     bool failure_logged; /* once is enough */
     bool more_in_work;   /* work/ holds a later drop of the name too */
+    bool opens_counted;  /* from the file's creation on */
+    unsigned opens;      /* that have not been closed */
     uint64_t due_ms;
     struct entry *same_bucket;
     TAILQ_ENTRY(entry) list;
@@ -65,14 +67,17 @@ bool queue_note_scan(struct queue *queue, const char *name, uint64_t now_ms);
 bool queue_note_event(struct queue *queue, const char *name, enum hint hint, uint64_t due_ms);
 bool queue_note_work(struct queue *queue, const char *name, struct work_id id);
 
+/* For an event that tells of an open, or else of a close, by anyone. */
+void queue_note_opener(struct entry *entry, bool opened);
+
 /* For when events were lost: nothing is known of any file but that it may have changed. */
 void queue_forget_hints(struct queue *queue);
 
 /* Puts in line all that are due by `now_ms`. */
 void queue_wake(struct queue *queue, uint64_t now_ms);
 
-/* Makes the first in line NAME_RUNNING, and moves what is known of its file to `*hint`. */
-struct entry *queue_start(struct queue *queue, enum hint *hint);
+/* Makes the first in line NAME_RUNNING, and moves what is known of its file to `*hearsay`. */
+struct entry *queue_start(struct queue *queue, struct hearsay *hearsay);
 
 /* The three ends of NAME_RUNNING. The first takes the hint back, and a `due_ms` of 0 puts it in
  * line. The last frees the entry, or uses it for the name's next drop if that has been heard of. */

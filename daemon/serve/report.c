@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "config/version.h"
 #include "daemon/serve/log.h"
 
 enum {
@@ -9,8 +10,22 @@ enum {
     PROGRESS_INTERVAL_MS = 10000,
 };
 
+void report_start(const struct settings *settings, const struct spool *spool, enum isa isa)
+{
+    char inbox[QUOTED_NAME_SIZE];
+    log_line(LEVEL_NOTICE, "dominod %s is serving \"%s\" with %" PRIu64 " worker%s (%s)",
+             DOMINOD_VERSION, quote_string(inbox, sizeof inbox, settings->inbox), settings->workers,
+             settings->workers == 1 ? "" : "s", isa_name(isa));
+    if (spool->shared)
+        log_line(LEVEL_NOTICE,
+                 "others can write this file system unseen, so a file is read when it has not "
+                 "changed for %g s (settle); drops by dominod submit do not wait",
+                 (double)probe_settle_ms((struct probe_rules){settings->settle_ms, true}) / 1000);
+}
+
 void report_verdict(const struct attempt *attempt)
 {
+    log_make_room();
     const struct job_result *result = &attempt->job.result;
     char name[QUOTED_NAME_SIZE];
     quote_string(name, sizeof name, attempt->name);

@@ -1,8 +1,10 @@
-/* The log's lines about files. For the loop's thread. */
+/* The log's lines about the start and about files. For the loop's thread. */
 #ifndef DAEMON_SERVE_REPORT_H
 #define DAEMON_SERVE_REPORT_H
 
 #include "daemon/serve/pipeline.h"
+
+void report_start(const struct settings *settings, const struct spool *spool, enum isa isa);
 
 /* For an attempt that has published. */
 void report_verdict(const struct attempt *attempt);

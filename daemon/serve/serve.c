@@ -6,24 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/signalfd.h>
 #include <systemd/sd-daemon.h>
-#include <unistd.h>
 #include <uv.h>
 
-#include "config/version.h"
 #include "daemon/cli/commands.h"
 #include "daemon/clock.h"
 #include "daemon/serve/crash.h"
 #include "daemon/serve/dispatch.h"
 #include "daemon/serve/log.h"
 #include "daemon/serve/report.h"
+#include "daemon/serve/signals.h"
+#include "daemon/spool/notices.h"
 
 enum {
-    /* From the signal to stop: when jobs are cancelled, and when nothing is waited for any more. */
-    STOP_CANCEL_MS = 1000,
-    STOP_DEADLINE_MS = 1900,
-
+    STOP_CANCEL_MS = 1000,   /* that running jobs get after the signal to stop */
     ONCE_PATIENCE_MS = 2000, /* with a fault of the system */
     TICK_MS = 1000,
 };
@@ -43,11 +39,9 @@ struct daemon {
     struct metrics *metrics;
     struct dispatch dispatch;
 
-    int signal_fd;
     uv_loop_t loop;
     uv_timer_t alarm;
     uv_async_t wake;
-    uv_poll_t signals;
     uv_poll_t events;
 };
 
@@ -59,6 +53,14 @@ static void stop(struct daemon *daemon, enum exit_status status)
     sd_notify(0, "STOPPING=1");
 }
 
+static void announce_settings(const struct settings *settings)
+{
+    int error = notice_replace(settings, &settings_notice, settings);
+    if (error)
+        log_line(LEVEL_WARNING, "cannot write %s in the spool, which dominod submit reads: %s",
+                 settings_notice.name, strerror(error));
+}
+
 static void reload(struct daemon *daemon)
 {
     sd_notifyf(0, "RELOADING=1\nMONOTONIC_USEC=%" PRIu64, monotonic_ns() / 1000);
@@ -68,6 +70,7 @@ static void reload(struct daemon *daemon)
     if (settings) {
         settings_release(daemon->settings);
         daemon->settings = settings;
+        announce_settings(settings);
         log_line(LEVEL_NOTICE, "reloaded the settings");
         if (error.message[0])
             log_line(LEVEL_WARNING, "%s", error.message);
@@ -79,19 +82,13 @@ static void reload(struct daemon *daemon)
     sd_notify(0, "READY=1");
 }
 
-static void on_signals(uv_poll_t *handle, int status, int events)
+static void obey_signals(struct daemon *daemon)
 {
-    (void)status, (void)events;
-    struct daemon *daemon = handle->loop->data;
-    struct signalfd_siginfo signal;
-    while (read(daemon->signal_fd, &signal, sizeof signal) > 0 && !daemon->stop_ms) {
-        if (signal.ssi_signo == SIGHUP) {
-            reload(daemon);
-        } else {
-            log_line(LEVEL_NOTICE, "stopping on SIG%s",
-                     signal.ssi_signo == SIGINT ? "INT" : "TERM");
-            stop(daemon, EXIT_DONE);
-        }
+    if (signals_stop()) {
+        log_line(LEVEL_NOTICE, "stopping on SIG%s", signals_stop() == SIGINT ? "INT" : "TERM");
+        stop(daemon, EXIT_DONE);
+    } else if (signals_take_reload()) {
+        reload(daemon);
     }
 }
 
@@ -100,6 +97,17 @@ static void on_events(uv_poll_t *handle, int status, int events)
     (void)status, (void)events;
     struct daemon *daemon = handle->loop->data;
     inbox_read_events(&daemon->inbox, daemon->settings);
+}
+
+/* While no attempt could start, events are read once a turn and do not each wake the loop. */
+static void attend_to_events(struct daemon *daemon)
+{
+    bool polling = uv_is_active((uv_handle_t *)&daemon->events);
+    bool wanted = pipeline_has_room(daemon->pipeline);
+    if (polling && !wanted)
+        uv_poll_stop(&daemon->events);
+    else if (wanted && !polling)
+        uv_poll_start(&daemon->events, UV_READABLE, on_events);
 }
 
 static void on_alarm(uv_timer_t *handle)
@@ -122,9 +130,12 @@ static uint64_t tick(struct daemon *daemon)
         struct gauges gauges = {
             .usage = pipeline_usage(daemon->pipeline),
             .paused = daemon->health.paused,
+            .failing_files = daemon->dispatch.failing_files,
             .has_files = daemon->health.paused || !queue_is_idle(&daemon->inbox.queue),
         };
         metrics_update(daemon->metrics, daemon->settings, gauges);
+        if (!notice_exists(daemon->settings, &settings_notice))
+            (void)notice_replace(daemon->settings, &settings_notice, daemon->settings);
         if (sd_watchdog_enabled(0, NULL) > 0)
             sd_notify(0, "WATCHDOG=1");
         daemon->tick_ms = now_ms;
@@ -149,27 +160,26 @@ static uint64_t turn_serving(struct daemon *daemon)
 
 static uint64_t turn_stopping(struct daemon *daemon)
 {
-    uint64_t waited_ms = monotonic_ms() - daemon->stop_ms;
-    if (waited_ms < STOP_CANCEL_MS)
+    if (monotonic_ms() < daemon->stop_ms + STOP_CANCEL_MS)
         return daemon->stop_ms + STOP_CANCEL_MS;
     pipeline_cancel(daemon->pipeline);
-    if (waited_ms < STOP_DEADLINE_MS)
-        return daemon->stop_ms + STOP_DEADLINE_MS;
-
-    /* A thread is stuck in a system call. The protocol is made for dying at any point. */
-    log_line(LEVEL_WARNING, "stopped without waiting for the disk; the next start will tidy up");
-    log_flush();
-    _exit((int)daemon->status);
+    return monotonic_ms() + TICK_MS;
 }
 
 static void run_loop(struct daemon *daemon)
 {
     for (;;) {
+        if (!daemon->stop_ms)
+            obey_signals(daemon);
+        if (daemon->inbox.events >= 0 && !uv_is_active((uv_handle_t *)&daemon->events))
+            inbox_read_events(&daemon->inbox, daemon->settings);
         dispatch_collect(&daemon->dispatch);
         uint64_t due_ms = daemon->stop_ms ? turn_stopping(daemon) : turn_serving(daemon);
         if (daemon->stop_ms && pipeline_in_flight(daemon->pipeline) == 0)
             return;
         log_flush();
+        if (daemon->inbox.events >= 0)
+            attend_to_events(daemon);
 
         due_ms = MIN(due_ms, pipeline_due_ms(daemon->pipeline));
         uint64_t now_ms = monotonic_ms();
@@ -179,40 +189,11 @@ static void run_loop(struct daemon *daemon)
     }
 }
 
-/* Blocked before any thread starts, these signals interrupt no call, and a second SIGTERM cannot
- * kill the daemon while it closes. libuv's signal handles give neither. */
-static int open_signals(void)
-{
-    signal(SIGPIPE, SIG_IGN); /* the log's reader has gone */
-    signal(SIGIO, SIG_IGN);   /* a writer broke a lease */
-    signal(SIGXFSZ, SIG_IGN); /* the write fails too, and that pauses */
-
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
-}
-
-static int start_poll(uv_loop_t *loop, uv_poll_t *handle, int fd, uv_poll_cb callback)
-{
-    int error = uv_poll_init(loop, handle, fd);
-    return error ? -error : -uv_poll_start(handle, UV_READABLE, callback);
-}
-
-/* Returns 0 or an errno value. */
+/* Returns 0 or an errno value. Every thread is there before the first file is claimed. */
 static int start_parts(struct daemon *daemon)
 {
-    uv_loop_t *loop = &daemon->loop;
-    loop->data = daemon;
-    uv_timer_init(loop, &daemon->alarm);
-    int error = -uv_async_init(loop, &daemon->wake, NULL);
-    if (!error)
-        error = start_poll(loop, &daemon->signals, daemon->signal_fd, on_signals);
-    if (!error && daemon->inbox.events >= 0)
-        error = start_poll(loop, &daemon->events, daemon->inbox.events, on_events);
+    int events = daemon->inbox.events;
+    int error = events < 0 ? 0 : -uv_poll_init(&daemon->loop, &daemon->events, events);
     if (error)
         return error;
 
@@ -238,61 +219,84 @@ static void serve(struct daemon *daemon)
     daemon->tick_interval_ms = MIN(TICK_MS, watchdog_us / 3000 + 1);
 
     crash_watch();
-    log_open();
+    announce_settings(daemon->settings);
     inbox_restart(&daemon->inbox);
-    const struct settings *settings = daemon->settings;
-    char inbox[QUOTED_NAME_SIZE];
-    log_line(LEVEL_NOTICE, "dominod %s is serving \"%s\" with %" PRIu64 " worker%s (%s)",
-             DOMINOD_VERSION, quote_string(inbox, sizeof inbox, settings->inbox), settings->workers,
-             settings->workers == 1 ? "" : "s", isa_name(daemon->invocation->isa));
+    report_start(daemon->settings, &daemon->spool, daemon->invocation->isa);
     sd_notify(0, "READY=1");
     run_loop(daemon);
     pipeline_close(daemon->pipeline);
     log_line(LEVEL_NOTICE, "stopped");
 }
 
+static enum exit_status cannot_start(int error)
+{
+    bool limit = error == EAGAIN || error == ENOMEM;
+    return complain(EXIT_SYSTEM, "cannot start: %s%s", strerror(error),
+                    limit ? "; see the limits on threads and memory (ulimit -u, ulimit -v), or "
+                            "lower \"workers\""
+                          : "");
+}
+
 static enum exit_status serve_spool(struct daemon *daemon)
 {
-    int error = -uv_loop_init(&daemon->loop);
-    if (error)
-        return complain(EXIT_SYSTEM, "cannot start: %s", strerror(error));
+    struct fault fault;
+    enum status opened = spool_open(&daemon->spool, daemon->settings, &fault);
+    if (opened != STATUS_OK)
+        return complain(opened == STATUS_BAD_INPUT ? EXIT_USAGE : EXIT_SYSTEM, "%s", fault.reason);
+
     inbox_open(&daemon->inbox, &daemon->spool, &daemon->health, daemon->invocation->once);
-    error = start_parts(daemon);
+    int error = start_parts(daemon);
     if (!error)
         serve(daemon);
-
     if (daemon->metrics)
         metrics_close(daemon->metrics, error ? NULL : daemon->settings);
-    uv_walk(&daemon->loop, close_handle, NULL);
-    uv_run(&daemon->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&daemon->loop);
+    if (daemon->events.loop)
+        uv_poll_stop(&daemon->events);
     inbox_close(&daemon->inbox);
-    log_flush();
-    return error ? complain(EXIT_SYSTEM, "cannot start: %s", strerror(error)) : daemon->status;
+    return error ? cannot_start(error) : daemon->status;
+}
+
+/* Opening and closing the spool may hang too, so signals are heard from before until after. */
+static enum exit_status serve_with_signals(struct daemon *daemon)
+{
+    int error = log_open();
+    if (error)
+        return cannot_start(error);
+    error = signals_open(&daemon->wake);
+    if (error) {
+        log_close();
+        return cannot_start(error);
+    }
+    enum exit_status status = serve_spool(daemon);
+    spool_close(&daemon->spool);
+    log_close();
+    signals_close();
+    return status;
 }
 
 enum exit_status command_serve(const struct invocation *invocation)
 {
     /* Each file and folder is given its mode, and the inbox's is wider than any usual umask. */
     umask(0);
+    signals_block();
 
-    int signal_fd = open_signals();
-    struct daemon *daemon = signal_fd < 0 ? NULL : calloc(1, sizeof *daemon);
-    if (!daemon)
-        return complain(EXIT_SYSTEM, "cannot start: %s", strerror(errno));
+    struct daemon *daemon = calloc(1, sizeof *daemon);
+    int error = daemon ? -uv_loop_init(&daemon->loop) : ENOMEM;
+    if (error) {
+        free(daemon);
+        return cannot_start(error);
+    }
+    daemon->loop.data = daemon;
     daemon->invocation = invocation;
-    daemon->signal_fd = signal_fd;
     daemon->settings = settings_retain(invocation->settings);
+    uv_timer_init(&daemon->loop, &daemon->alarm);
+    error = -uv_async_init(&daemon->loop, &daemon->wake, NULL);
+    enum exit_status status = error ? cannot_start(error) : serve_with_signals(daemon);
 
-    struct fault fault;
-    enum status opened = spool_open(&daemon->spool, daemon->settings, &fault);
-    enum exit_status status =
-        opened == STATUS_OK
-            ? serve_spool(daemon)
-            : complain(opened == STATUS_BAD_INPUT ? EXIT_USAGE : EXIT_SYSTEM, "%s", fault.reason);
-    spool_close(&daemon->spool);
+    uv_walk(&daemon->loop, close_handle, NULL);
+    uv_run(&daemon->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&daemon->loop);
     settings_release(daemon->settings);
     free(daemon);
-    close(signal_fd);
     return status;
 }

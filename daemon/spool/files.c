@@ -3,13 +3,17 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 enum {
     FOLDER_FLAGS = O_RDONLY | O_DIRECTORY | O_CLOEXEC,
     PARENT_MODE = 0755,
+    ACL_SIZE = 8192, /* a thousand entries */
 };
 
 static int make_parents(const char *path)
@@ -56,6 +60,24 @@ int folder_open(const char *path, mode_t mode, int *folder)
     return *folder < 0 ? errno : 0;
 }
 
+void folder_copy_access(int model, int folder)
+{
+    struct stat status;
+    struct stat now;
+    if (fstat(model, &status) != 0 || fstat(folder, &now) != 0)
+        return;
+    if (now.st_gid == status.st_gid || fchown(folder, (uid_t)-1, status.st_gid) == 0)
+        (void)fchmod(folder, status.st_mode & ALLPERMS);
+
+    static const char *const names[] = {"system.posix_acl_access", "system.posix_acl_default"};
+    for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
+        char acl[ACL_SIZE];
+        ssize_t size = fgetxattr(model, names[index], acl, sizeof acl);
+        if (size > 0)
+            (void)fsetxattr(folder, names[index], acl, (size_t)size, 0);
+    }
+}
+
 int folder_sync(int folder)
 {
     /* EINVAL is from a file system that has no such thing as syncing a folder. */
@@ -91,7 +113,9 @@ const struct dirent *folder_next(DIR *listing)
 int file_find(int folder, const char *name)
 {
     struct stat status;
-    return fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ? 0 : errno;
+    if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+        return 0;
+    return name_is_refused(errno) ? ENOENT : errno;
 }
 
 int file_move(int from_folder, const char *from, int to_folder, const char *to)
@@ -101,11 +125,17 @@ int file_move(int from_folder, const char *from, int to_folder, const char *to)
     if (errno != EINVAL)
         return errno;
 
-    /* NFS lacks the flag. Looking first is as good, since each name has one writer. */
+    /* NFS and FUSE lack the flag, so we look first. Where case is folded, two threads may be after
+     * one name: a.verdict and A.verdict. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
     int error = file_find(to_folder, to);
-    if (error != ENOENT)
-        return error ? error : EEXIST;
-    return renameat2(from_folder, from, to_folder, to, 0) == 0 ? 0 : errno;
+    if (error == ENOENT)
+        error = renameat2(from_folder, from, to_folder, to, 0) == 0 ? 0 : errno;
+    else if (!error)
+        error = EEXIST;
+    pthread_mutex_unlock(&lock);
+    return error;
 }
 
 size_t file_read_start(int folder, const char *name, void *buffer, size_t size)
@@ -122,6 +152,8 @@ int file_write(int fd, struct bytes bytes)
         ssize_t count = write(fd, bytes.data + done, bytes.size - done);
         if (count >= 0)
             done += (size_t)count;
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
         else if (errno != EINTR)
             return errno;
     }

@@ -4,6 +4,7 @@
 #define DAEMON_SPOOL_FILES_H
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdbool.h>
 #include <sys/stat.h>
 
@@ -20,6 +21,15 @@ DIR *folder_list(int folder, const char *name);
 
 /* The next entry but "." and "..". NULL at the end, where errno is 0 unless reading failed. */
 const struct dirent *folder_next(DIR *listing);
+
+/* Whether the error says that the file system cannot hold a name, such as "12:30" on exFAT. */
+static inline bool name_is_refused(int error)
+{
+    return error == ENAMETOOLONG || error == EINVAL || error == EILSEQ;
+}
+
+/* Gives `folder` the group, mode and ACLs of `model`, as far as it may. */
+void folder_copy_access(int model, int folder);
 
 /* A link is not followed. Only ENOENT means that there is no such file. */
 int file_find(int folder, const char *name);
@@ -49,6 +59,7 @@ int file_move(int from_folder, const char *from, int to_folder, const char *to);
 /* The first bytes of a file, and how many there are: 0 if it cannot be read. */
 size_t file_read_start(int folder, const char *name, void *buffer, size_t size);
 
+/* It waits if `fd` is non-blocking. */
 int file_write(int fd, struct bytes bytes);
 
 /* Closes `*fd`, after a sync if it is to be `durable`, and sets it to -1, which is left alone. */

@@ -13,6 +13,11 @@ enum {
     MAX_UTF8_TAIL = 3,
 };
 
+bool is_temporary_name(const char *name)
+{
+    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0;
+}
+
 uint64_t unique_microseconds(void)
 {
     static _Atomic uint64_t latest;
@@ -55,6 +60,13 @@ size_t name_cut(const char *name, size_t length)
     return length;
 }
 
+struct file_name name_as_hash(const char *name)
+{
+    struct file_name hash;
+    snprintf(hash.text, sizeof hash.text, "~%016" PRIx64, name_hash(name));
+    return hash;
+}
+
 struct file_name name_with_suffix(const char *name, const char *suffix)
 {
     struct file_name result;
@@ -65,9 +77,8 @@ struct file_name name_with_suffix(const char *name, const char *suffix)
     }
 
     size_t kept = name_cut(name, room - HASH_LENGTH);
-    char hash[HASH_LENGTH + 1];
-    snprintf(hash, sizeof hash, "~%016" PRIx64, name_hash(name));
-    stpcpy(stpcpy(mempcpy(result.text, name, kept), hash), suffix);
+    struct file_name hash = name_as_hash(name);
+    stpcpy(stpcpy(mempcpy(result.text, name, kept), hash.text), suffix);
     return result;
 }
 
@@ -83,6 +94,6 @@ struct file_name picture_name(const char *name, const struct stamp *stamp, unsig
 {
     char suffix[SUFFIX_SIZE];
     snprintf(suffix, sizeof suffix, ".verdict%s.%u.%s", stamp ? stamp->text : "", board,
-             format == PICTURE_SVG ? "svg" : "png");
+             picture_extension(format));
     return name_with_suffix(name, suffix);
 }

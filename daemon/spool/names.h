@@ -6,6 +6,7 @@
 #define DAEMON_SPOOL_NAMES_H
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +24,8 @@ struct stamp {
     char text[32];
 };
 
+bool is_temporary_name(const char *name);
+
 /* Later than any stamp before it in this process. */
 struct stamp stamp_now(void);
 
@@ -35,6 +38,9 @@ uint64_t name_hash(const char *name);
 size_t name_cut(const char *name, size_t length);
 
 struct file_name name_with_suffix(const char *name, const char *suffix);
+
+/* The hash alone, to stand for a name where a file system has room for less than NAME_MAX. */
+struct file_name name_as_hash(const char *name);
 
 /* NAME.verdict and NAME.verdict.N.png. With a stamp, their names once they have moved aside. */
 struct file_name verdict_name(const char *name, const struct stamp *stamp);

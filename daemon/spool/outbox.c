@@ -48,10 +48,26 @@ bool outbox_has_verdict(const struct outbox *outbox, const char *name)
     return file_find(outbox->folder, verdict.text) != ENOENT;
 }
 
-static int move_if_there(const struct outbox *outbox, struct file_name from, struct file_name to)
+static struct file_name published_name(const char *name, const struct stamp *stamp, unsigned part,
+                                       enum picture_format format)
 {
+    return part == VERDICT_PART ? verdict_name(name, stamp)
+                                : picture_name(name, stamp, part, format);
+}
+
+/* That there is no such file is no error. */
+static int move_part_aside(const struct outbox *outbox, const char *name, const struct stamp *stamp,
+                           unsigned part, enum picture_format format)
+{
+    struct file_name from = published_name(name, NULL, part, format);
+    struct file_name to = published_name(name, stamp, part, format);
     int error = file_move(outbox->folder, from.text, outbox->folder, to.text);
-    return error == ENOENT ? 0 : error;
+    if (name_is_refused(error)) {
+        struct file_name hash = name_as_hash(name);
+        to = published_name(hash.text, stamp, part, format);
+        error = file_move(outbox->folder, from.text, outbox->folder, to.text);
+    }
+    return error == ENOENT || (error && file_find(outbox->folder, from.text) == ENOENT) ? 0 : error;
 }
 
 /* The last goes first, so that what a crash leaves still starts at 1 and is found. */
@@ -67,15 +83,14 @@ static int move_pictures_aside(const struct outbox *outbox, const char *name,
 
     error = 0;
     for (unsigned board = count; board > 0 && !error; board--)
-        error = move_if_there(outbox, picture_name(name, NULL, board, format),
-                              picture_name(name, stamp, board, format));
+        error = move_part_aside(outbox, name, stamp, board, format);
     return error;
 }
 
 int outbox_move_aside(const struct outbox *outbox, const char *name)
 {
     struct stamp stamp = stamp_now();
-    int error = move_if_there(outbox, verdict_name(name, NULL), verdict_name(name, &stamp));
+    int error = move_part_aside(outbox, name, &stamp, VERDICT_PART, PICTURE_NONE);
     if (!error)
         error = move_pictures_aside(outbox, name, &stamp, PICTURE_PNG);
     if (!error)
@@ -128,7 +143,11 @@ static int create_part(const struct draft *draft, unsigned part, int *fd)
 static int publish_part(const struct draft *draft, unsigned part, struct file_name to)
 {
     struct part_name from = part_name(draft, part);
-    return file_move(draft->outbox->folder, from.text, draft->outbox->folder, to.text);
+    int folder = draft->outbox->folder;
+    int error = file_move(folder, from.text, folder, to.text);
+
+    /* This is how exFAT under FUSE and some SMB servers refuse a character. */
+    return error == ENOENT && file_exists(folder, from.text) ? EINVAL : error;
 }
 
 static void remove_part(const struct draft *draft, unsigned part)
@@ -215,8 +234,7 @@ static int publish_parts(struct draft *draft, const char *name, const struct sta
 
         /* An old picture was missed, because someone removed one that came before it. */
         struct stamp now = stamp_now();
-        error =
-            move_if_there(draft->outbox, picture, picture_name(name, &now, board, draft->format));
+        error = move_part_aside(draft->outbox, name, &now, board, draft->format);
         if (!error)
             error = publish_part(draft, board, picture);
     }

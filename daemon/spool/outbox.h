@@ -71,7 +71,7 @@ void draft_start_sync(const struct draft *draft);
 
 int draft_sync(struct draft *draft);
 
-/* `name` is the input's, without a folder. */
+/* `name` is the input's, without a folder. The error may be one of name_is_refused(). */
 int draft_publish(struct draft *draft, const char *name);
 
 /* The same under the names of a verdict that has moved aside, for one that is out of date. */

@@ -2,20 +2,24 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sys/param.h>
 #include <sys/vfs.h>
-#include <time.h>
-#include <unistd.h>
 
+#include "config/settings.h"
 #include "daemon/clock.h"
 
 enum {
+    /* `settle = auto`, where writers can be seen and where they cannot. */
+    SEEING_SETTLE_MS = 1000,
+    BLIND_SETTLE_MS = 30 * 1000,
+
     /* Some programs create a file, close it, and come back to fill or replace it. */
     EMPTY_FILE_MS = 5000,
 
-    /* truncate() and utimes() look like a write that is never closed, so that hint must expire. */
+    /* truncate() and utimes() look like a write that is never closed, and inotify may report two
+     * closes as one. So what events say of a writer must expire. */
     UNCLOSED_WRITE_MS = 60 * 1000,
+    UNCLOSED_OPEN_MS = 60 * 60 * 1000,
 
     MIN_RETRY_MS = 10,
     MAX_RETRY_MS = 1000,
@@ -27,25 +31,58 @@ enum writer {
     WRITER_UNKNOWN,
 };
 
-/* NFS and SMB also say EAGAIN when their server has not delegated the file, writer or not. */
-static bool has_true_leases(int fd)
+/* The types of statfs(2). <linux/magic.h> lacks many of them, and more in older releases. A type
+ * that is not known to be local counts as shared, which costs time and never an answer. */
+static const uint32_t local_types[] = {
+    0xef53,     /* ext2, ext3, ext4 */
+    0x58465342, /* XFS */
+    0x9123683e, /* Btrfs */
+    0x01021994, /* tmpfs */
+    0x858458f6, /* ramfs */
+    0x794c7630, /* overlayfs */
+    0x2fc12fc1, /* ZFS */
+    0xf2f52010, /* F2FS */
+    0xca451a4e, /* bcachefs */
+    0x3153464a, /* JFS */
+    0x4d44,     /* FAT */
+    0x2011bab0, /* exFAT */
+    0,
+};
+
+/* These also refuse a lease when their server has not delegated the file, writer or not. */
+static const uint32_t delegating_types[] = {
+    0x6969,     /* NFS */
+    0xff534d42, /* SMB 1 */
+    0xfe534d42, /* SMB 2 and 3 */
+    0,
+};
+
+static bool is_of_type(int fd, const uint32_t *types)
 {
     struct statfs system;
     if (fstatfs(fd, &system) != 0)
-        return true;
-    uint32_t type = (uint32_t)system.f_type;
-    return type != NFS_SUPER_MAGIC && type != CIFS_SUPER_MAGIC && type != SMB2_SUPER_MAGIC;
+        return false;
+    while (*types && *types != (uint32_t)system.f_type)
+        types++;
+    return *types != 0;
+}
+
+bool folder_is_shared(int folder)
+{
+    return !is_of_type(folder, local_types);
 }
 
 /* The kernel grants a read lease only while nobody has the file open for writing. It is given back
  * at once, because it would block the next writer. */
-static enum writer find_writer(int fd)
+static enum writer find_writer(struct probe *probe)
 {
-    if (fcntl(fd, F_SETLEASE, F_RDLCK) == 0) {
-        fcntl(fd, F_SETLEASE, F_UNLCK);
+    if (fcntl(probe->fd, F_SETLEASE, F_RDLCK) == 0) {
+        fcntl(probe->fd, F_SETLEASE, F_UNLCK);
         return WRITER_NONE;
     }
-    return errno == EAGAIN && has_true_leases(fd) ? WRITER_PRESENT : WRITER_UNKNOWN;
+    probe->lease_refused = errno == EACCES;
+    bool busy = errno == EAGAIN && !is_of_type(probe->fd, delegating_types);
+    return busy ? WRITER_PRESENT : WRITER_UNKNOWN;
 }
 
 static uint64_t age_ns(struct timespec time)
@@ -55,31 +92,56 @@ static uint64_t age_ns(struct timespec time)
 }
 
 /* For how long the file has been left alone. The ctime of one with several links says little:
- * each claim of another link would make it wait again. */
-static uint64_t untouched_ms(const struct stat *status, struct sighting *sighting)
+ * each claim of another link would make it wait again. A server's clock may lag by any time. */
+static uint64_t untouched_ns(const struct stat *status, bool shared, struct sighting *sighting)
 {
-    bool shared = S_ISREG(status->st_mode) && status->st_nlink > 1;
-    struct timespec changed = shared ? status->st_mtim : status->st_ctim;
+    bool linked = S_ISREG(status->st_mode) && status->st_nlink > 1;
+    struct timespec changed = linked ? status->st_mtim : status->st_ctim;
+    uint64_t mark = timespec_ns(changed) + (uint64_t)status->st_size;
     uint64_t now = monotonic_ns();
-    if (!sighting->since_ns || sighting->changed_ns != timespec_ns(changed))
-        *sighting = (struct sighting){timespec_ns(changed), now};
+    if (!sighting->since_ns || sighting->mark != mark)
+        *sighting = (struct sighting){mark, now};
 
-    uint64_t by_its_clock = age_ns(changed);
-    return MAX(by_its_clock, now - sighting->since_ns) / NS_PER_MS;
+    uint64_t by_its_clock = shared ? 0 : age_ns(changed);
+    return MAX(by_its_clock, now - sighting->since_ns);
 }
 
-/* How long a file must have been left alone. */
-static uint64_t quiet_ms(const struct stat *status, enum writer writer, enum hint hint,
-                         uint64_t settle_ms)
+uint64_t probe_settle_ms(struct probe_rules rules)
 {
-    bool regular = S_ISREG(status->st_mode);
-    bool empty = regular && status->st_size == 0;
-    bool unclosed = hint == HINT_WRITTEN || (hint == HINT_CREATED && empty);
-    if (regular && writer == WRITER_UNKNOWN && unclosed)
-        return MAX(settle_ms, UNCLOSED_WRITE_MS);
+    if (rules.settle_ms != SETTLE_AUTO)
+        return rules.settle_ms;
+    return rules.shared ? BLIND_SETTLE_MS : SEEING_SETTLE_MS;
+}
+
+/* What a file must rest for when no lease tells of its writers. */
+static uint64_t leaseless_rest_ms(struct hearsay hearsay, struct probe_rules rules, bool empty)
+{
+    if (hearsay.hint == HINT_RENAMED)
+        return 0;
+    if (hearsay.openers == OPENERS_PRESENT)
+        return UNCLOSED_OPEN_MS;
+    if (hearsay.hint == HINT_WRITTEN || (hearsay.hint == HINT_CREATED && empty))
+        return UNCLOSED_WRITE_MS;
+    bool blind = hearsay.openers == OPENERS_UNKNOWN && rules.settle_ms == SETTLE_AUTO;
+    return blind ? BLIND_SETTLE_MS : 0;
+}
+
+static uint64_t rest_ms(const struct probe *probe, enum writer writer, struct hearsay hearsay,
+                        struct probe_rules rules)
+{
+    bool regular = S_ISREG(probe->status.st_mode);
+    bool empty = regular && probe->status.st_size == 0;
+    uint64_t settle_ms = probe_settle_ms(rules);
+    uint64_t usual_ms = hearsay.hint == HINT_RENAMED ? 0 : settle_ms;
     if (empty)
-        return MAX(settle_ms, EMPTY_FILE_MS);
-    return hint == HINT_RENAMED ? 0 : settle_ms;
+        usual_ms = MAX(settle_ms, EMPTY_FILE_MS);
+    if (!regular || writer != WRITER_UNKNOWN)
+        return usual_ms;
+
+    /* Of a file that cannot be opened no half can be read, so it is not given the blind wait. */
+    if (probe->fd < 0)
+        rules.settle_ms = settle_ms;
+    return MAX(usual_ms, leaseless_rest_ms(hearsay, rules, empty));
 }
 
 /* Whether an error of open() tells of the file, and not of the system. */
@@ -89,8 +151,8 @@ static bool tells_of_file(int error)
            error == ENODEV || error == EWOULDBLOCK;
 }
 
-struct probe probe_file(int folder, const char *path, enum hint hint, uint64_t settle_ms,
-                        struct sighting *sighting)
+struct probe probe_file(int folder, const char *path, struct hearsay hearsay,
+                        struct probe_rules rules, struct sighting *sighting)
 {
     struct probe probe = {0};
     probe.fd = openat(folder, path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
@@ -102,19 +164,20 @@ struct probe probe_file(int folder, const char *path, enum hint hint, uint64_t s
 
     /* The lease comes first: a size that was taken before it might not be the last. */
     if (probe.fd >= 0)
-        writer = find_writer(probe.fd);
+        writer = find_writer(&probe);
     if (probe.fd >= 0 ? fstat(probe.fd, &probe.status)
                       : fstatat(folder, path, &probe.status, AT_SYMLINK_NOFOLLOW)) {
         probe.error = errno;
         return probe;
     }
 
-    probe.age_ns = age_ns(probe.status.st_ctim);
-    uint64_t age_ms = untouched_ms(&probe.status, sighting);
-    uint64_t needed_ms = quiet_ms(&probe.status, writer, hint, settle_ms);
+    uint64_t rested_ns = untouched_ns(&probe.status, rules.shared, sighting);
+    uint64_t rested_ms = rested_ns / NS_PER_MS;
+    uint64_t needed_ms = rest_ms(&probe, writer, hearsay, rules);
+    probe.age_ns = rules.shared ? rested_ns : age_ns(probe.status.st_ctim);
     if (writer == WRITER_PRESENT)
-        probe.wait_ms = MIN(MAX(age_ms / 4, MIN_RETRY_MS), MAX_RETRY_MS);
-    else if (age_ms < needed_ms)
-        probe.wait_ms = MIN(needed_ms - age_ms, MAX_RETRY_MS);
+        probe.wait_ms = MIN(MAX(rested_ms / 4, MIN_RETRY_MS), MAX_RETRY_MS);
+    else if (rested_ms < needed_ms)
+        probe.wait_ms = MIN(needed_ms - rested_ms, MAX(MAX_RETRY_MS, probe_settle_ms(rules) / 8));
     return probe;
 }

@@ -1,4 +1,4 @@
-/* Whether a file is finished, and so may be claimed and read. */
+/* Whether a file is finished, and so may be claimed and read. docs/spool.md has the rules. */
 #ifndef DAEMON_SPOOL_PROBE_H
 #define DAEMON_SPOOL_PROBE_H
 
@@ -16,10 +16,27 @@ enum hint {
     HINT_WRITTEN, /* to, and not closed since */
 };
 
-/* What earlier probes saw, for a file system whose clock is ahead of ours. Starts as zeros. */
+/* What the events since a file's creation say of those who opened it. */
+enum openers {
+    OPENERS_UNKNOWN, /* its creation was not seen, or events were lost */
+    OPENERS_GONE,
+    OPENERS_PRESENT,
+};
+
+struct hearsay {
+    enum hint hint;
+    enum openers openers;
+};
+
+/* What earlier probes saw, to measure a file's rest on our own clock. Starts as zeros. */
 struct sighting {
-    uint64_t changed_ns; /* by the clock of the file system */
-    uint64_t since_ns;   /* when that was first seen, on the monotonic clock */
+    uint64_t mark;     /* of its size and its time of change */
+    uint64_t since_ns; /* when that was first seen, on the monotonic clock */
+};
+
+struct probe_rules {
+    uint64_t settle_ms; /* or SETTLE_AUTO */
+    bool shared;        /* see folder_is_shared() */
 };
 
 /* The file is ready if the first two are 0. */
@@ -29,10 +46,18 @@ struct probe {
     int fd;             /* the caller's; -1 if the file cannot be opened */
     struct stat status; /* whatever its kind */
     uint64_t age_ns;    /* since it last changed or arrived */
+    bool lease_refused; /* for want of CAP_LEASE */
 };
 
+/* Whether the folder's files may be written where this kernel does not see it: on another machine,
+ * or beneath a FUSE mount. Leases, events and the files' times then prove nothing. */
+bool folder_is_shared(int folder);
+
+/* For how long a finished file rests, if its writers can be seen as well as the rules allow. */
+uint64_t probe_settle_ms(struct probe_rules rules);
+
 /* Follows no link and reads nothing. SIGIO must be ignored. */
-struct probe probe_file(int folder, const char *path, enum hint hint, uint64_t settle_ms,
-                        struct sighting *sighting);
+struct probe probe_file(int folder, const char *path, struct hearsay hearsay,
+                        struct probe_rules rules, struct sighting *sighting);
 
 #endif

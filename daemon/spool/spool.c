@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "daemon/spool/files.h"
+#include "daemon/spool/probe.h"
 
 /* The daemon's group may drop boards and read all. Others can read only the metrics. In the inbox,
  * setgid lets the daemon read what is dropped, and the sticky bit keeps users from each other's
@@ -25,17 +26,18 @@ enum {
     VERDICT_MODE = 0640
 };
 
-static void find_path(const struct settings *settings, enum spool_part part,
-                      struct spool_path *path)
+struct spool_path spool_path_of(const struct settings *settings, enum spool_part part)
 {
+    struct spool_path path;
     if (part == SPOOL_ROOT)
-        stpcpy(path->text, settings->spool);
+        stpcpy(path.text, settings->spool);
     else if (part == SPOOL_INBOX)
-        stpcpy(path->text, settings->inbox);
+        stpcpy(path.text, settings->inbox);
     else if (part == SPOOL_OUTBOX)
-        stpcpy(path->text, settings->outbox);
+        stpcpy(path.text, settings->outbox);
     else
-        stpcpy(stpcpy(stpcpy(path->text, settings->spool), "/"), parts[part].name);
+        stpcpy(stpcpy(stpcpy(path.text, settings->spool), "/"), parts[part].name);
+    return path;
 }
 
 static bool is_open_as(const char *path, int fd)
@@ -66,13 +68,12 @@ static enum status fail(const struct spool *spool, enum spool_part part, enum st
     return fault_set(fault, status, 0, "%s \"%s\": %s", what, path, cause);
 }
 
-/* `held` is the lock that this process has already, or -1. */
-static enum status take_lock(struct spool *spool, int held, struct fault *fault)
+static enum status take_lock(struct spool *spool, const struct spool *old, struct fault *fault)
 {
     /* The lock belongs to the open file, so a copy of the descriptor holds it too. */
     int *fd = &spool->fd[SPOOL_LOCK];
-    if (is_open_as(spool->path[SPOOL_LOCK].text, held))
-        *fd = fcntl(held, F_DUPFD_CLOEXEC, 0);
+    if (old && spool_is_in_place(old, SPOOL_LOCK))
+        *fd = fcntl(old->fd[SPOOL_LOCK], F_DUPFD_CLOEXEC, 0);
     else
         *fd = openat(spool->fd[SPOOL_ROOT], parts[SPOOL_LOCK].name,
                      O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, parts[SPOOL_LOCK].mode);
@@ -87,9 +88,13 @@ static enum status take_lock(struct spool *spool, int held, struct fault *fault)
                 taken ? "another daemon is already serving it" : strerror(errno), fault);
 }
 
-static enum status open_folder(struct spool *spool, enum spool_part part, struct fault *fault)
+static enum status open_folder(struct spool *spool, enum spool_part part, const struct spool *old,
+                               struct fault *fault)
 {
+    bool remade = old && file_find(AT_FDCWD, spool->path[part].text) == ENOENT;
     int error = folder_open(spool->path[part].text, parts[part].mode, &spool->fd[part]);
+    if (!error && remade)
+        folder_copy_access(old->fd[part], spool->fd[part]);
     if (error || faccessat(spool->fd[part], ".", W_OK | X_OK, 0) != 0)
         return fail(spool, part, STATUS_WRITE_FAILED,
                     error ? "cannot open the folder" : "cannot write in the folder",
@@ -119,12 +124,13 @@ static bool reaches_work(const struct spool *spool, enum spool_part part)
            work.st_dev == other.st_dev;
 }
 
-static enum status open_parts(struct spool *spool, int held_lock, struct fault *fault)
+/* `old` is the spool that this one replaces, or NULL. */
+static enum status open_parts(struct spool *spool, const struct spool *old, struct fault *fault)
 {
     memset(spool->fd, -1, sizeof spool->fd);
     for (enum spool_part part = SPOOL_ROOT; part < SPOOL_PARTS; part++) {
-        enum status status = part == SPOOL_LOCK ? take_lock(spool, held_lock, fault)
-                                                : open_folder(spool, part, fault);
+        enum status status = part == SPOOL_LOCK ? take_lock(spool, old, fault)
+                                                : open_folder(spool, part, old, fault);
         if (status != STATUS_OK)
             return status;
     }
@@ -139,8 +145,8 @@ static enum status open_parts(struct spool *spool, int held_lock, struct fault *
 enum status spool_open(struct spool *spool, const struct settings *settings, struct fault *fault)
 {
     for (enum spool_part part = SPOOL_ROOT; part < SPOOL_PARTS; part++)
-        find_path(settings, part, &spool->path[part]);
-    enum status status = open_parts(spool, -1, fault);
+        spool->path[part] = spool_path_of(settings, part);
+    enum status status = open_parts(spool, NULL, fault);
     if (status != STATUS_OK)
         return status;
 
@@ -149,6 +155,7 @@ enum status spool_open(struct spool *spool, const struct settings *settings, str
     fstat(spool->fd[SPOOL_ROOT], &root);
     spool->outbox = (struct outbox){spool->fd[SPOOL_OUTBOX], VERDICT_MODE, root.st_ino};
     outbox_sweep(&spool->outbox);
+    spool->shared = folder_is_shared(spool->fd[SPOOL_INBOX]);
     return STATUS_OK;
 }
 
@@ -161,7 +168,7 @@ void spool_close(struct spool *spool)
 enum status spool_reopen(struct spool *spool, struct fault *fault)
 {
     struct spool fresh = *spool;
-    enum status status = open_parts(&fresh, spool->fd[SPOOL_LOCK], fault);
+    enum status status = open_parts(&fresh, spool, fault);
     if (status == STATUS_OK) {
         if (!spool_is_in_place(spool, SPOOL_OUTBOX))
             outbox_sweep(&spool->outbox);
@@ -169,6 +176,7 @@ enum status spool_reopen(struct spool *spool, struct fault *fault)
             spool_is_in_place(spool, SPOOL_WORK) ? NULL : folder_list(spool->fd[SPOOL_WORK], ".");
         for (enum spool_part part = SPOOL_ROOT; part < SPOOL_PARTS; part++)
             dup3(fresh.fd[part], spool->fd[part], O_CLOEXEC);
+        spool->shared = folder_is_shared(spool->fd[SPOOL_INBOX]);
 
         /* An input that cannot be moved stays where the folder's mover put it. */
         for (const struct dirent *entry; old_work && (entry = folder_next(old_work));)
@@ -182,14 +190,12 @@ enum status spool_reopen(struct spool *spool, struct fault *fault)
 
 bool spool_ignores(const struct settings *settings, const char *name)
 {
-    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0 ||
-           settings_ignores(settings, name);
+    return is_temporary_name(name) || settings_ignores(settings, name);
 }
 
 int spool_is_served(const struct settings *settings, bool *served)
 {
-    struct spool_path path;
-    find_path(settings, SPOOL_LOCK, &path);
+    struct spool_path path = spool_path_of(settings, SPOOL_LOCK);
     *served = false;
     int fd = open(path.text, O_RDONLY | O_CLOEXEC);
     if (fd < 0)

@@ -29,7 +29,10 @@ struct spool {
     int fd[SPOOL_PARTS];
     struct spool_path path[SPOOL_PARTS];
     struct outbox outbox; /* on fd[SPOOL_OUTBOX] */
+    _Atomic bool shared;  /* see folder_is_shared() */
 };
+
+struct spool_path spool_path_of(const struct settings *settings, enum spool_part part);
 
 /* Creates what is missing, takes the lock, and tries the renames that will be needed. Modes are
  * meant for a umask of 0. STATUS_BAD_INPUT blames the settings, and any other failure the system.
@@ -42,7 +45,8 @@ bool spool_is_in_place(const struct spool *spool, enum spool_part part);
 enum spool_part spool_displaced_part(const struct spool *spool);
 
 /* Opens all parts anew, and changes nothing if that fails. Inputs in the old work/ move to the new
- * one, and drafts in an old outbox are removed, so that their attempts fail. */
+ * one, and drafts in an old outbox are removed, so that their attempts fail. A folder that has to
+ * be made gets the group, mode and ACLs of the one that has gone. */
 enum status spool_reopen(struct spool *spool, struct fault *fault);
 
 /* Whether a name in the inbox is left alone. */

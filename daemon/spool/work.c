@@ -16,11 +16,6 @@ enum {
     OWN_FOLDER_MODE = 0750,
 };
 
-static bool needs_own_folder(const char *name)
-{
-    return PREFIX_LENGTH + 1 + strlen(name) > NAME_MAX;
-}
-
 /* Without snprintf, which a signal handler may not call. */
 struct work_path work_path(struct work_id id, const char *name)
 {
@@ -30,7 +25,7 @@ struct work_path work_path(struct work_id id, const char *name)
         path.text[digit] = (char)('0' + rest % 10);
     path.text[SEQUENCE_DIGITS] = '.';
     path.text[SEQUENCE_DIGITS + 1] = (char)('0' + id.crashes);
-    path.text[PREFIX_LENGTH] = needs_own_folder(name) ? '/' : '.';
+    path.text[PREFIX_LENGTH] = id.own_folder ? '/' : '.';
     stpcpy(path.text + PREFIX_LENGTH + 1, name);
     return path;
 }
@@ -39,14 +34,14 @@ struct work_path work_path(struct work_id id, const char *name)
 static struct work_path work_entry(struct work_id id, const char *name)
 {
     struct work_path path = work_path(id, name);
-    if (needs_own_folder(name))
+    if (id.own_folder)
         path.text[PREFIX_LENGTH] = '\0';
     return path;
 }
 
 static int remove_own_folder(const struct spool *spool, struct work_id id, const char *name)
 {
-    if (!needs_own_folder(name))
+    if (!id.own_folder)
         return 0;
     struct work_path entry = work_entry(id, name);
     bool gone = unlinkat(spool->fd[SPOOL_WORK], entry.text, AT_REMOVEDIR) == 0 || errno == ENOENT;
@@ -68,14 +63,19 @@ int work_claim(const struct spool *spool, const char *name, struct work_id *id)
 {
     int work = spool->fd[SPOOL_WORK];
     *id = (struct work_id){.sequence = unique_microseconds()};
-    if (needs_own_folder(name)) {
-        struct work_path entry = work_entry(*id, name);
-        if (mkdirat(work, entry.text, OWN_FOLDER_MODE) != 0)
-            return errno;
-    }
-
     struct work_path path = work_path(*id, name);
-    int error = file_move(spool->fd[SPOOL_INBOX], name, work, path.text);
+    int error = strlen(path.text) > NAME_MAX
+                    ? ENAMETOOLONG
+                    : file_move(spool->fd[SPOOL_INBOX], name, work, path.text);
+    if (error != ENAMETOOLONG)
+        return error;
+
+    id->own_folder = true;
+    struct work_path entry = work_entry(*id, name);
+    if (mkdirat(work, entry.text, OWN_FOLDER_MODE) != 0)
+        return errno;
+    path = work_path(*id, name);
+    error = file_move(spool->fd[SPOOL_INBOX], name, work, path.text);
     if (error)
         remove_own_folder(spool, *id, name);
     return error;
@@ -92,6 +92,11 @@ int work_retire(const struct spool *spool, struct work_id id, const char *name,
         struct stamp stamp = stamp_now();
         struct file_name aside = name_with_suffix(name, stamp.text);
         error = file_move(to, name, to, aside.text);
+        if (error == ENAMETOOLONG) {
+            struct file_name hash = name_as_hash(name);
+            aside = name_with_suffix(hash.text, stamp.text);
+            error = file_move(to, name, to, aside.text);
+        }
         if (!error || error == ENOENT)
             error = file_move(spool->fd[SPOOL_WORK], path.text, to, name);
     }
@@ -112,7 +117,7 @@ void work_count_crash(const struct spool *spool, struct work_id id, const char *
     struct work_path before = work_entry(id, name);
     id.crashes++;
     struct work_path after = work_entry(id, name);
-    (void)file_move(spool->fd[SPOOL_WORK], before.text, spool->fd[SPOOL_WORK], after.text);
+    (void)renameat(spool->fd[SPOOL_WORK], before.text, spool->fd[SPOOL_WORK], after.text);
 }
 
 static int is_input(const struct dirent *entry)
@@ -129,8 +134,9 @@ static int visit_entry(int work, const char *entry, work_visitor *visit, void *c
     struct work_id id = {
         .sequence = strtoull(entry, NULL, 10),
         .crashes = (unsigned)(entry[SEQUENCE_DIGITS + 1] - '0'),
+        .own_folder = !entry[PREFIX_LENGTH],
     };
-    if (entry[PREFIX_LENGTH]) {
+    if (!id.own_folder) {
         visit(context, id, entry + PREFIX_LENGTH + 1);
         return 0;
     }

@@ -11,6 +11,7 @@
 struct work_id {
     uint64_t sequence; /* the time of the claim */
     unsigned crashes;  /* of the daemon, while it was answering this input */
+    bool own_folder;   /* the form with a slash */
 };
 
 struct work_path {

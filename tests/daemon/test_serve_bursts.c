@@ -1,4 +1,5 @@
 /* More files than the kernel's event queue holds, or the daemon's own. */
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -88,18 +89,21 @@ static void files_that_are_not_ready_do_not_starve_the_others(void **state)
 {
     (void)state;
     struct process daemon = serve("--settle", "1h", "--rescan", "1h");
-    drop_boards(0, 1);
-    verdict_of("b0");
-    suspend(daemon);
+    await_round();
     write_file("unsettled", board_text(0));
-    for (size_t number = 0; number < QUEUE_LIMIT + 500; number++)
+
+    /* The rounds keep the events from overflowing, which would lose the word of a rename. */
+    for (size_t number = 0; number < QUEUE_LIMIT + 500; number++) {
         assert_int_equal(link("unsettled", text("spool/inbox/%zu", number)), 0);
-    assert_int_equal(kill(daemon.pid, SIGCONT), 0);
+        if (number % 1000 == 0)
+            await_round();
+    }
 
     /* The scan that the crowd calls for may find some of these before their events are read. */
-    drop_boards(1, 40);
-    for (size_t number = 1; number <= 40; number++)
+    for (size_t number = 0; number < 40; number++) {
+        drop_boards(number, 1);
         assert_string_equal(verdict_of(text("b%zu", number)), board_verdict(number));
+    }
     serve_stop(daemon);
 }
 
@@ -126,11 +130,18 @@ static void a_backlog_keeps_within_a_low_limit_on_descriptors(void **state)
     assert_boards_answered(200);
 }
 
-static uint64_t cpu_ns(struct process process)
+/* The processor time from one heartbeat to a later one, as a share of the time between them. */
+static double idle_share(struct process daemon)
 {
-    clockid_t clock;
-    assert_int_equal(clock_getcpuclockid(process.pid, &clock), 0);
-    return clock_ns(clock);
+    double beat = metric("heartbeat_timestamp_seconds");
+    wait_until(metric("heartbeat_timestamp_seconds") != beat);
+    uint64_t started = monotonic_ns();
+    uint64_t before = cpu_ns(daemon);
+    for (size_t count = 0; count < scaled(1, 6); count++) {
+        beat = metric("heartbeat_timestamp_seconds");
+        wait_until(metric("heartbeat_timestamp_seconds") != beat);
+    }
+    return (double)(cpu_ns(daemon) - before) / (double)(monotonic_ns() - started);
 }
 
 static void an_idle_daemon_uses_no_measurable_cpu(void **state)
@@ -139,13 +150,36 @@ static void an_idle_daemon_uses_no_measurable_cpu(void **state)
     struct process daemon = serve(NULL);
     drop_boards(0, 10);
     wait_until(metric("latency_seconds_count") == 10);
-
-    unsigned seconds = (unsigned)scaled(1, 30);
-    uint64_t before = cpu_ns(daemon);
-    sleep(seconds);
-    double share = (double)(cpu_ns(daemon) - before) / NS_PER_SECOND / seconds;
-    print_figure("idle for %u s: %.3f%% of one core", seconds, 100 * share);
+    double share = idle_share(daemon);
+    print_figure("idle: %.3f%% of one core", 100 * share);
     assert_true(share < (sanitized() ? 0.05 : 0.005));
+    serve_stop(daemon);
+}
+
+/* What a scan costs depends on the machine, so the test counts calls, and the soak the time. */
+static void folders_that_have_their_verdicts_are_only_listed(void **state)
+{
+    (void)state;
+    size_t count = scaled(300, 20000);
+    make_spool();
+    for (size_t number = 0; number < count; number++)
+        make_folder(text("spool/inbox/folder%zu", number));
+    struct process daemon = serve_with((struct serving){
+        .flags = WORDS("--settle", "0ms", "--durability", "none"),
+        .calls = "open */inbox/folder",
+        .action = EIO,
+    });
+    wait_until(metric("latency_seconds_count") == (double)count);
+    arm_faults();
+    assert_int_equal(kill(daemon.pid, SIGHUP), 0); /* it asks for a scan */
+    wait_until(has_logged(daemon, "reloaded"));
+    await_round();
+    assert_int_equal(faults_fired(), 0);
+    if (scaled(false, true)) {
+        double share = idle_share(daemon);
+        print_figure("idle with %zu folders in the inbox: %.2f%% of one core", count, 100 * share);
+        assert_true(sanitized() || share < 0.01);
+    }
     serve_stop(daemon);
 }
 
@@ -158,6 +192,7 @@ int main(void)
         scratch_test(links_to_one_file_do_not_keep_each_other_waiting),
         scratch_test(a_backlog_keeps_within_a_low_limit_on_descriptors),
         scratch_test(an_idle_daemon_uses_no_measurable_cpu),
+        scratch_test(folders_that_have_their_verdicts_are_only_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

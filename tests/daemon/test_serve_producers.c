@@ -19,10 +19,11 @@ static const char *const quick_producers[] = {
     "tar -C src -cf - $N | tar -C spool/inbox -xf -",
 };
 
-/* They stall before a board, and in the middle of it. */
+/* They stall before a board, and in the middle of it, until the test lets them go on. */
+#define STALL "touch stalled-$N; until [ -e go ]; do sleep 0.05; done"
 static const char *const stalling_producers[] = {
-    "{ sleep $STALL; cat src/$N; } >spool/inbox/$N",
-    "{ head -c 4 src/$N; sleep $STALL; tail -c +5 src/$N; } >spool/inbox/$N",
+    "{ " STALL "; cat src/$N; } >spool/inbox/$N",
+    "{ head -c 4 src/$N; " STALL "; tail -c +5 src/$N; } >spool/inbox/$N",
 };
 
 enum {
@@ -39,13 +40,22 @@ static struct process produce(const char *producer, size_t first, size_t count,
         names = text("%s b%zu", names, number);
     }
 
-    /* A stall outlasts the second for which a file is let be if a scan met it empty. */
     return process_start((struct launch){
         .program = "sh",
         .arguments = WORDS("-c", text("for N in %s; do %s || exit; done", names, producer)),
-        .environment =
-            WORDS(text("ELSEWHERE=%s", elsewhere), text("STALL=%zue-3", scaled(1400, 5500))),
+        .environment = WORDS(text("ELSEWHERE=%s", elsewhere)),
     });
+}
+
+/* A file that is written after the stalls began gets its verdict, so they have outlasted what the
+ * daemon would wait for a closed file. In the soak it is empty, which has the longest wait. */
+static void outlast_stalls(void)
+{
+    wait_until(count_paths("stalled-*") == STALLING);
+    write_file("spool/inbox/later", scaled(false, true) ? "" : board_text(1));
+    wait_until(count_paths("spool/[df]*/later") == 1);
+    await_round();
+    assert_int_equal(shell("rm spool/*/later*; touch go").status, 0);
 }
 
 static void try_all_producers(const char *rescan, const char *without)
@@ -54,10 +64,8 @@ static void try_all_producers(const char *rescan, const char *without)
     const char *elsewhere = folder_elsewhere();
     make_folder("src");
 
-    /* `install` comes back to its file after closing it, which a busy test machine may delay. */
-    const char *settle = text("%zums", scaled(450, 200));
-    struct process daemon = serve_with((struct serving){
-        .flags = WORDS("--rescan", rescan, "--settle", settle), .without = without});
+    struct process daemon =
+        serve_with((struct serving){.flags = WORDS("--rescan", rescan), .without = without});
 
     struct process producers[QUICK + STALLING];
     for (size_t index = 0; index < QUICK; index++)
@@ -66,6 +74,7 @@ static void try_all_producers(const char *rescan, const char *without)
     for (size_t index = 0; index < STALLING; index++)
         producers[QUICK + index] = produce(stalling_producers[index], QUICK * each + index, 1, ".");
 
+    outlast_stalls();
     const char *complaints = "";
     for (size_t index = 0; index < QUICK + STALLING; index++) {
         struct ended ended = process_wait(producers[index]);

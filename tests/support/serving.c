@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "daemon/clock.h"
 #include "tests/support/leftovers.h"
 
 enum {
@@ -231,7 +232,8 @@ size_t count_paths(const char *pattern)
 
 const char *endless_boards(void)
 {
-    return text("output = judge\n%s", repeated("4096 4096 2\n1 1\n4096 4095\n", 20000));
+    /* Each needs a tiling made and checked, so at the speed of memory alone they take a minute. */
+    return text("output = judge\n%s", repeated("8192 8192 2\n1 1\n8192 8191\n", 200000));
 }
 
 void obey_file_modes(void)
@@ -239,6 +241,20 @@ void obey_file_modes(void)
     if (geteuid() == 0 && (prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, 0, 0, 0) != 0 ||
                            prctl(PR_CAPBSET_DROP, CAP_DAC_READ_SEARCH, 0, 0, 0) != 0))
         skip();
+}
+
+uint64_t cpu_ns(struct process process)
+{
+    clockid_t clock;
+    assert_int_equal(clock_getcpuclockid(process.pid, &clock), 0);
+    return clock_ns(clock);
+}
+
+void await_round(void)
+{
+    drop_text("round", board_text(1));
+    wait_until(exists("spool/done/round"));
+    assert_int_equal(unlink("spool/done/round") | unlink("spool/outbox/round.verdict"), 0);
 }
 
 const char *folder_elsewhere(void)

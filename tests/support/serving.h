@@ -68,11 +68,18 @@ void assert_boards_answered(size_t count);
 const char *const *paths_matching(const char *pattern);
 size_t count_paths(const char *pattern);
 
-/* A small file that keeps a worker solving for minutes, and asks for little output. */
+/* A file of 5 MB that keeps a worker solving for minutes, and asks for little output. */
 const char *endless_boards(void);
 
 /* Makes programs that are started from now on obey file modes, even root's. Else skips the test. */
 void obey_file_modes(void);
+
+/* The processor time that it has used, in nanoseconds. */
+uint64_t cpu_ns(struct process process);
+
+/* Returns once the daemon has made a whole round that began after the call: it has read the events
+ * so far, and a worker has answered a file. */
+void await_round(void);
 
 /* A new folder on another file system than the scratch folder, or NULL. The caller removes it. */
 const char *folder_elsewhere(void);

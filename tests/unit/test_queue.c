@@ -33,8 +33,8 @@ static enum name_state state_of(struct queue *queue, const char *name)
 
 static struct entry *start(struct queue *queue)
 {
-    enum hint hint;
-    return queue_start(queue, &hint);
+    struct hearsay hearsay;
+    return queue_start(queue, &hearsay);
 }
 
 /* Empties the queue, and brings the name "a" to `state`. */
@@ -101,9 +101,9 @@ static void a_name_that_is_dropped_again_follows_its_earlier_drop(void **state)
     assert_int_equal(entry->drop.id.sequence, 1);
     queue_finish(queue, entry);
 
-    enum hint hint;
-    entry = queue_start(queue, &hint);
-    assert_int_equal(hint, HINT_RENAMED);
+    struct hearsay hearsay;
+    entry = queue_start(queue, &hearsay);
+    assert_int_equal(hearsay.hint, HINT_RENAMED);
     assert_int_equal(entry->drop.step, DROP_TO_CLAIM);
     queue_finish(queue, entry);
     assert_int_equal(state_of(queue, "a"), NAME_UNKNOWN);
@@ -129,11 +129,11 @@ static void neither_a_scan_nor_a_chmod_hides_an_unclosed_write(void **state)
     for (int round = 0; round < 2; round++) {
         queue_note_event(queue, "a", HINT_SEEN, NOW);
         queue_wake(queue, NOW);
-        enum hint hint;
-        struct entry *entry = queue_start(queue, &hint);
-        assert_int_equal(hint, HINT_WRITTEN);
+        struct hearsay hearsay;
+        struct entry *entry = queue_start(queue, &hearsay);
+        assert_int_equal(hearsay.hint, HINT_WRITTEN);
         queue_note_scan(queue, "a", NOW);
-        queue_retry(queue, entry, hint, NOW);
+        queue_retry(queue, entry, hearsay.hint, NOW);
     }
 }
 

@@ -38,7 +38,7 @@ static void defaults_never_change(void **state)
     const struct settings *const settings = load("", NULL);
     assert_string_equal(settings->inbox, text("%s/spool/inbox", scratch_path()));
     assert_string_equal(settings->outbox, text("%s/spool/outbox", scratch_path()));
-    assert_int_equal(settings->settle_ms, 200);
+    assert_int_equal(settings->settle_ms, SETTLE_AUTO);
     assert_int_equal(settings->rescan_ms, 2000);
     assert_int_equal(settings->durability, DURABILITY_FULL);
     assert_int_equal(settings->inputs, INPUTS_KEEP);

@@ -14,13 +14,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "tests/daemon/faults/rules.h"
 
 enum {
-    LINE_SIZE = 2 * PATH_MAX + 32
+    LINE_SIZE = 2 * PATH_MAX + 32,
+    FUSE_TYPE = 0x65735546,
+    DAY_S = 24 * 60 * 60,
+    SECOND_NS = 1000000000,
 };
 
 /* Calls go straight to the kernel, so that none comes back here or passes a sanitizer twice. */
@@ -203,6 +207,11 @@ REPLACES(renameat2, int, faulty_renameat2, int from_folder, const char *from, in
 {
     if (flags && lacks(WITHOUT_NOREPLACE))
         return refuse(EINVAL);
+    if (lacks(WITHOUT_COLONS) && strchr(to, ':') && strstr(to, ".verdict"))
+        return refuse(EINVAL);
+    const char *last = strrchr(to, '/');
+    if (lacks(WITHOUT_LONG_NAMES) && strlen(last ? last + 1 : to) > SHORT_NAME_MAX)
+        return refuse(ENAMETOOLONG);
     if (fails("rename", from_folder, from, to_folder, to))
         return -1;
     return (int)syscall(SYS_renameat2, from_folder, from, to_folder, to, flags);
@@ -233,6 +242,28 @@ REPLACES(fcntl, int, faulty_fcntl, int fd, int command, ...)
     return (int)syscall(SYS_fcntl, fd, command, argument);
 }
 ALSO(fcntl64, fcntl);
+
+REPLACES(fstatfs, int, faulty_fstatfs, int fd, struct statfs *system)
+{
+    int result = (int)syscall(SYS_fstatfs, fd, system);
+    if (lacks(WITHOUT_LOCAL_DISK))
+        system->f_type = FUSE_TYPE;
+    return result;
+}
+ALSO(fstatfs64, fstatfs);
+
+REPLACES(clock_gettime, int, faulty_clock_gettime, clockid_t clock, struct timespec *time)
+{
+    int result = (int)syscall(SYS_clock_gettime, clock, time);
+    if (clock == CLOCK_REALTIME && lacks(WITHOUT_LOCAL_DISK))
+        time->tv_sec += DAY_S;
+    long rate = number_in(FAULT_CLOCK_RATE);
+    if (rate > 0 && (clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_COARSE)) {
+        long ns = time->tv_nsec * rate;
+        *time = (struct timespec){time->tv_sec * rate + ns / SECOND_NS, ns % SECOND_NS};
+    }
+    return result;
+}
 
 REPLACES(inotify_init1, int, faulty_inotify_init1, int flags)
 {

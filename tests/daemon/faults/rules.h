@@ -32,5 +32,14 @@ enum {
 #define WITHOUT_EVENTS "events"
 #define WITHOUT_LEASES "leases"
 #define WITHOUT_NOREPLACE "noreplace"
+#define WITHOUT_LOCAL_DISK "disk" /* every file system is FUSE, and its clock lags by a day */
+#define WITHOUT_COLONS "colons"   /* the outbox refuses them in names, as exFAT does */
+#define WITHOUT_LONG_NAMES "long" /* no new name may have more than SHORT_NAME_MAX bytes */
+enum {
+    SHORT_NAME_MAX = 143 /* as on eCryptfs */
+};
+
+/* How many times faster the daemon's monotonic clock runs. Its timers do not. */
+#define FAULT_CLOCK_RATE "FAULT_CLOCK_RATE"
 
 #endif
