@@ -1,16 +1,14 @@
 /* The finder and the checker of structures, each against references that know nothing of them. */
 #include "tests/support/expect_structure.h"
-#include "tests/support/families.h"
+#include "tests/support/mixed.h"
 #include "tests/support/plain.h"
 #include "tests/support/process.h"
 
 static uint32_t random_side(struct random *random, bool even)
 {
-    const uint32_t kind = random_below(random, 4);
-    const uint32_t side = kind == 0
-                              ? 64 * random_between(random, 1, 2) - 2 + random_below(random, 5)
-                          : kind == 1 ? random_between(random, 1, 140)
-                                      : random_between(random, 1, 36);
+    uint32_t side = random_between(random, 1, random_below(random, 3) ? 36 : 140);
+    if (random_below(random, 4) == 0)
+        side = 64 * random_between(random, 1, 2) - 2 + random_below(random, 5);
     return even ? side + side % 2 : side;
 }
 
@@ -19,15 +17,7 @@ static struct board random_board(struct arena *arena, struct random *random)
     const enum wrap wrap = random_below(random, 2) ? WRAP_NONE : random_between(random, 1, 3);
     const uint32_t rows = random_side(random, wrap & WRAP_TOP_BOTTOM);
     const uint32_t columns = random_side(random, wrap & WRAP_LEFT_RIGHT);
-    const uint32_t percent = random_below(random, random_below(random, 2) ? 45 : 8);
-    struct sketch sketch = random_below(random, 2)
-                               ? draw_dilute(arena, rows, columns, percent, random)
-                               : draw_porous(arena, rows, columns, percent, 20, random);
-    for (uint32_t walls = random_below(random, 3); walls > 0; walls--) {
-        struct area wall = {random_below(random, rows), random_below(random, columns), 2, 2};
-        *(random_below(random, 2) ? &wall.rows : &wall.columns) = random_between(random, 1, 150);
-        sketch_fill(&sketch, wall, false);
-    }
+    struct sketch sketch = draw_mixed(arena, rows, columns, random);
     sketch.board.wrap = wrap;
     return sketch.board;
 }
