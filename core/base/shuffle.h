@@ -1,0 +1,14 @@
+/* SHUFFLE(one, other, INDEX...) picks lanes from two vectors of one type into a third of that type.
+ * The indices are constants, and count on from the lanes of `one` into those of `other`.
+ * gcc has clang's builtin only from version 12. */
+#ifndef CORE_BASE_SHUFFLE_H
+#define CORE_BASE_SHUFFLE_H
+
+#ifdef __clang__
+#define SHUFFLE(one, other, ...) __builtin_shufflevector(one, other, __VA_ARGS__)
+#else
+#define SHUFFLE(one, other, ...)                                                                   \
+    __builtin_shuffle(one, other, (__typeof__((one) == 0)){__VA_ARGS__})
+#endif
+
+#endif
