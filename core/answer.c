@@ -48,7 +48,7 @@ static enum status find_proof(const struct board *board, const struct solve_opti
     if (options->goal == GOAL_STRUCTURE)
         return find_structure(board, &proof->tiling, options->isa, host, arena, &proof->structure);
     if (proof->tileable)
-        return count_tilings(board, options->isa, host, arena, &proof->count);
+        return count_tilings(board, &proof->tiling, options->isa, host, arena, &proof->count);
     proof->count = no_tilings;
     return STATUS_OK;
 }

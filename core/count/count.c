@@ -9,9 +9,11 @@
 #include "core/count/bound.h"
 #include "core/count/march.h"
 #include "core/count/primes.h"
+#include "core/structure/structure.h"
 
 enum {
-    PRIME_SEARCH_STEPS = 100 /* as core/base/pace.h counts them */
+    PRIME_SEARCH_STEPS = 100, /* as core/base/pace.h counts them */
+    SMALL_BOARD_CELLS = 512,  /* needs six primes at most */
 };
 
 struct scratch {
@@ -116,9 +118,30 @@ static enum status find_residues(struct counter *counter, struct count_residue *
     return STATUS_OK;
 }
 
+/* Dominoes that are in every tiling do not change the count, but on a board with a frozen region
+ * they can make the bound, and with it the number of primes, many times too large. */
+static enum status drop_forced(struct board *board, const struct tiling *tiling, enum isa isa,
+                               const struct host *host, struct arena *arena)
+{
+    if (board_cells(board) <= SMALL_BOARD_CELLS)
+        return STATUS_OK;
+    const size_t words = board->rows * board->stride;
+    uint64_t *const rest = arena_alloc(arena, words, sizeof *rest);
+    struct structure structure;
+    const enum status status =
+        rest ? find_structure(board, tiling, isa, host, arena, &structure) : STATUS_NO_MEMORY;
+    if (status != STATUS_OK)
+        return status;
+    for (size_t word = 0; word < words; word++)
+        rest[word] = board->free[word] & ~structure.forced[word];
+    board->free = rest;
+    return STATUS_OK;
+}
+
 static enum status find_digits(const struct board *board, enum isa isa, const struct host *host,
                                struct arena *arena, struct count *count)
 {
+    host_report(host, STAGE_COUNT, 0);
     struct kasteleyn matrix;
     if (!kasteleyn_make(board, arena, &matrix))
         return STATUS_NO_MEMORY;
@@ -147,17 +170,19 @@ enum status count_admits(const struct board *board, struct fault *fault)
                      COUNT_MAX_CELLS, board->rows, board->columns);
 }
 
-enum status count_tilings(const struct board *board, enum isa isa, const struct host *host,
-                          struct arena *arena, struct count *count)
+enum status count_tilings(const struct board *board, const struct tiling *tiling, enum isa isa,
+                          const struct host *host, struct arena *arena, struct count *count)
 {
     /* One bit per domino is less than one digit for six cells. */
     const size_t room = board_cells(board) / 6 + 1;
     const size_t start = arena_mark(arena);
     char *const digits = arena_alloc(arena, room, 1);
     const size_t mark = arena_mark(arena);
-    host_report(host, STAGE_COUNT, 0);
+    struct board rest = *board;
     struct count found;
-    enum status status = digits ? find_digits(board, isa, host, arena, &found) : STATUS_NO_MEMORY;
+    enum status status = digits ? drop_forced(&rest, tiling, isa, host, arena) : STATUS_NO_MEMORY;
+    if (status == STATUS_OK)
+        status = find_digits(&rest, isa, host, arena, &found);
     if (status == STATUS_OK && found.length > room)
         status = STATUS_BAD_PROOF;
     if (status == STATUS_OK)

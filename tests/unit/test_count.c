@@ -23,8 +23,9 @@ static enum status checked(struct arena *arena, const struct board *board, const
 
 static const char *counted(struct arena *arena, const struct board *board, enum isa isa)
 {
+    const struct tiling tiling = result_solved(arena, *board, GOAL_DECIDE).proof.tiling;
     struct count count;
-    assert_int_equal(count_tilings(board, isa, NULL, arena, &count), STATUS_OK);
+    assert_int_equal(count_tilings(board, &tiling, isa, NULL, arena, &count), STATUS_OK);
     return memcpy(must_alloc(arena, count.length + 1, 1), count.digits, count.length);
 }
 
@@ -80,7 +81,11 @@ static void all_boards_of_up_to_20_cells_agree_with_brute_force(void **state)
                     sketch.cells[row] = set >> row * columns & ((1U << columns) - 1);
                 char digits[4];
                 (void)snprintf(digits, sizeof digits, "%d", tilings[set]);
-                assert_count(arena, &sketch.board, digits);
+                const size_t mark = arena_mark(arena);
+                assert_string_equal(counted(arena, &sketch.board, isa_best()), digits);
+                assert_int_equal(checked(arena, &sketch.board, digits, CHECK_COUNT_SEED),
+                                 STATUS_OK);
+                arena_rewind(arena, mark);
             }
         }
     }
@@ -330,7 +335,8 @@ static void a_board_without_a_tiling_gets_no_count(void **state)
     sketch_put(&sketch, 0, 0, false);
     sketch_put(&sketch, 7, 7, false);
     struct count count;
-    assert_int_equal(count_tilings(&sketch.board, isa_best(), NULL, *state, &count),
+    const struct tiling partial = result_solved(*state, sketch.board, GOAL_MAXIMUM).proof.tiling;
+    assert_int_equal(count_tilings(&sketch.board, &partial, isa_best(), NULL, *state, &count),
                      STATUS_BAD_PROOF);
 }
 

@@ -11,6 +11,7 @@
 
 struct counting {
     struct board board;
+    struct tiling tiling;
     struct arena *arena;
     struct count count;
     enum status status;
@@ -20,7 +21,8 @@ static void count_and_check(void *argument, const struct host *host)
 {
     struct counting *const run = argument;
     struct fault fault;
-    run->status = count_tilings(&run->board, isa_best(), host, run->arena, &run->count);
+    run->status =
+        count_tilings(&run->board, &run->tiling, isa_best(), host, run->arena, &run->count);
     if (run->status == STATUS_OK)
         run->status = check_count(&run->board, &run->count, 1, host, run->arena, &fault);
 }
@@ -30,6 +32,7 @@ static struct counting counted_alone(struct arena *arena, uint32_t rows, uint32_
     struct random random = {17};
     struct counting run = {.board = draw_porous(arena, rows, columns, 10, 40, &random).board,
                            .arena = arena};
+    run.tiling = result_solved(arena, run.board, GOAL_DECIDE).proof.tiling;
     count_and_check(&run, NULL);
     assert_int_equal(run.status, STATUS_OK);
     return run;
@@ -75,7 +78,8 @@ struct reports {
 static void note_report(void *context, enum stage stage, uint64_t left)
 {
     struct reports *const reports = context;
-    assert_int_equal(stage, STAGE_COUNT);
+    if (stage != STAGE_COUNT)
+        return;
     if (reports->most == 0)
         reports->most = left;
     else
@@ -84,16 +88,41 @@ static void note_report(void *context, enum stage stage, uint64_t left)
     reports->count++;
 }
 
-static void progress_counts_the_primes_down(void **state)
+static struct reports count_with_reports(struct counting *run)
 {
-    struct counting run = counted_alone(*state, 100, 90);
     struct reports reports = {.backwards.polls_left = UINT64_MAX};
     struct host host = backwards_host(&reports.backwards);
     host.progress = note_report;
-    count_and_check(&run, &host);
+    count_and_check(run, &host);
+    assert_int_equal(run->status, STATUS_OK);
+    return reports;
+}
+
+static void progress_counts_the_primes_down(void **state)
+{
+    struct counting run = counted_alone(*state, 100, 90);
+    const struct reports reports = count_with_reports(&run);
     assert_in_range(reports.most, run.count.length / 15, run.count.length / 10);
     assert_true(reports.count > reports.most / 8);
     assert_int_equal(reports.last, 0);
+}
+
+/* An Aztec diamond without one of its two longest rows has a single tiling. */
+static void a_frozen_board_needs_one_prime(void **state)
+{
+    enum {
+        ORDER = 100
+    };
+    struct sketch sketch = sketch_blocked(*state, 2 * ORDER - 1, 2 * ORDER);
+    for (uint32_t step = 0; step < ORDER; step++)
+        sketch_fill(&sketch,
+                    (struct area){step, ORDER - 1 - step, 2 * (ORDER - step) - 1, 2 * step + 2},
+                    true);
+    struct counting run = {.board = sketch.board, .arena = *state};
+    run.tiling = result_solved(*state, run.board, GOAL_DECIDE).proof.tiling;
+    assert_int_equal(count_with_reports(&run).most, 1);
+    assert_int_equal(run.count.length, 1);
+    assert_int_equal(run.count.digits[0], '1');
 }
 
 /* The long board has enough primes for their search, combining and printing to poll too. */
@@ -131,7 +160,8 @@ static size_t count_in_growing_room(struct counting *run, size_t step)
     do {
         leave_room(run->arena, room += step);
         const size_t mark = arena_mark(run->arena);
-        run->status = count_tilings(&run->board, isa_best(), NULL, run->arena, &run->count);
+        run->status =
+            count_tilings(&run->board, &run->tiling, isa_best(), NULL, run->arena, &run->count);
         assert_true(run->status == STATUS_OK || arena_mark(run->arena) == mark);
     } while (run->status == STATUS_NO_MEMORY);
     assert_true(room > step);
@@ -143,7 +173,7 @@ static void running_out_of_memory_at_any_point_is_reported(void **state)
     const struct counting alone = counted_alone(*state, 24, 30);
     struct arena tight;
     assert_true(arena_open(&tight, 1 << 18, NULL));
-    struct counting run = {.board = alone.board, .arena = &tight};
+    struct counting run = {.board = alone.board, .tiling = alone.tiling, .arena = &tight};
     count_in_growing_room(&run, ARENA_ALIGNMENT);
     assert_same_count(&run, &alone);
 
@@ -159,7 +189,7 @@ static void threads_need_no_more_memory_than_one_does(void **state)
     const struct counting alone = counted_alone(*state, 70, 64);
     struct arena tight;
     assert_true(arena_open(&tight, 8 << 20, NULL));
-    struct counting run = {.board = alone.board, .arena = &tight};
+    struct counting run = {.board = alone.board, .tiling = alone.tiling, .arena = &tight};
     const size_t least = count_in_growing_room(&run, 16 << 10);
     for (size_t shares = 1; shares <= 4; shares++) {
         leave_room(&tight, shares * least + 1024);
@@ -175,6 +205,7 @@ int main(void)
         cmocka_unit_test(threads_and_their_order_do_not_change_the_digits),
         cmocka_unit_test(only_the_digits_stay_in_the_arena),
         cmocka_unit_test(progress_counts_the_primes_down),
+        cmocka_unit_test(a_frozen_board_needs_one_prime),
         cmocka_unit_test(cancelling_at_any_poll_is_reported),
         cmocka_unit_test(running_out_of_memory_at_any_point_is_reported),
         cmocka_unit_test(threads_need_no_more_memory_than_one_does),
