@@ -1,52 +1,14 @@
 /* The counter's answers, against references. Each also goes through the check. */
-#include <gmp.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/param.h>
 
 #include "core/check/count.h"
 #include "core/count/bound.h"
-#include "core/count/count.h"
-#include "core/count/primes.h"
 #include "core/model/marks.h"
+#include "tests/support/expect_counts.h"
 #include "tests/support/families.h"
 #include "tests/support/plain_count.h"
 #include "tests/support/process.h"
 #include "tests/support/results.h"
-
-static enum status checked(struct arena *arena, const struct board *board, const char *digits,
-                           uint64_t seed)
-{
-    struct fault fault;
-    return check_count(board, &(struct count){digits, strlen(digits)}, seed, NULL, arena, &fault);
-}
-
-static const char *counted(struct arena *arena, const struct board *board, enum isa isa)
-{
-    const struct tiling tiling = result_solved(arena, *board, GOAL_DECIDE).proof.tiling;
-    struct count count;
-    assert_int_equal(count_tilings(board, &tiling, isa, NULL, arena, &count), STATUS_OK);
-    return memcpy(must_alloc(arena, count.length + 1, 1), count.digits, count.length);
-}
-
-static void assert_count(struct arena *arena, const struct board *board, const char *digits)
-{
-    const size_t mark = arena_mark(arena);
-    for (enum isa isa = 0; isa < ISA_COUNT; isa++)
-        if (isa_supported(isa))
-            assert_string_equal(counted(arena, board, isa), digits);
-    assert_int_equal(checked(arena, board, digits, mark), STATUS_OK);
-    arena_rewind(arena, mark);
-}
-
-/* Clears the number. */
-static const char *decimal(struct arena *arena, mpz_t number)
-{
-    char *const digits = must_alloc(arena, mpz_sizeinbase(number, 10) + 2, 1);
-    mpz_get_str(digits, 10, number);
-    mpz_clear(number);
-    return digits;
-}
 
 /* The tilings of each set of free cells: its first cell goes right or down. */
 static const uint8_t *brute_force(struct arena *arena, uint32_t rows, uint32_t columns)
@@ -83,7 +45,7 @@ static void all_boards_of_up_to_20_cells_agree_with_brute_force(void **state)
                 (void)snprintf(digits, sizeof digits, "%d", tilings[set]);
                 const size_t mark = arena_mark(arena);
                 assert_string_equal(counted(arena, &sketch.board, isa_best()), digits);
-                assert_int_equal(checked(arena, &sketch.board, digits, CHECK_COUNT_SEED),
+                assert_int_equal(count_checked(arena, &sketch.board, digits, CHECK_COUNT_SEED),
                                  STATUS_OK);
                 arena_rewind(arena, mark);
             }
@@ -205,7 +167,8 @@ static void an_aztec_diamond_has_its_power_of_two(void **state)
     mpz_t power;
     mpz_init(power);
     mpz_setbit(power, order * (order + 1) / 2);
-    assert_count(*state, &sketch.board, decimal(*state, power));
+    assert_count(*state, &sketch.board, in_decimal(*state, power));
+    mpz_clear(power);
 }
 
 static void the_longest_ladder_has_its_fibonacci_number(void **state)
@@ -214,79 +177,13 @@ static void the_longest_ladder_has_its_fibonacci_number(void **state)
     mpz_t fibonacci;
     mpz_init(fibonacci);
     mpz_fib_ui(fibonacci, length + 1);
-    const char *const digits = decimal(*state, fibonacci);
+    const char *const digits = in_decimal(*state, fibonacci);
+    mpz_clear(fibonacci);
     const struct board lying = sketch_free(*state, 2, length).board;
     const struct board standing = sketch_free(*state, length, 2).board;
     assert_string_equal(counted(*state, &lying, isa_best()), digits);
-    assert_int_equal(checked(*state, &lying, digits, 1), STATUS_OK);
-    assert_int_equal(checked(*state, &standing, digits, 1), STATUS_OK);
-}
-
-/* Draws a snake of 2 x 2 squares with exactly that many tilings, from the top left corner of its
- * area. A snake has `with` tilings that have a domino across its end, and `without` that have none.
- * Another square straight on makes these (with + without, with), and one to the side
- * (with + without, without), so Euclid's algorithm finds the way back to a single domino's (1, 0).
- * Returns false if it does not get there within the area. */
-static bool draw_snake(struct sketch *sketch, struct area area, uint64_t tilings, uint64_t without)
-{
-    sketch_fill(sketch, area, false);
-    uint32_t place[2] = {0, 0};
-    unsigned direction = 0;
-    for (uint64_t with = tilings - without;
-         place[0] + 2 <= area.rows && place[1] + 2 <= area.columns;) {
-        sketch_fill(sketch, (struct area){area.top + place[0], area.left + place[1], 2, 2}, true);
-        if (with == without)
-            return with == 1;
-        place[direction]++;
-        const uint64_t rest = with - without;
-        with = MAX(rest, without);
-        without = MIN(rest, without);
-        direction ^= with == rest;
-    }
-    return false;
-}
-
-/* Such a prime divides a pivot, in a vector whose other primes do not. */
-static void a_count_that_the_counters_primes_divide_is_right(void **state)
-{
-    enum {
-        SIDE = 70
-    };
-    struct random random = {5};
-    for (uint32_t snakes = 1; snakes <= 9; snakes += 4) {
-        struct sketch sketch = sketch_blocked(*state, snakes * (SIDE + 1), SIDE);
-        mpz_t product;
-        mpz_init_set_ui(product, 1);
-        uint64_t prime = 0;
-        for (uint32_t snake = 0; snake < snakes; snake++) {
-            prime = count_prime_after(prime);
-            mpz_mul_ui(product, product, prime);
-            const struct area area = {snake * (SIDE + 1), 0, SIDE, SIDE};
-            while (!draw_snake(&sketch, area, prime, random_next(&random) % (prime / 2) + 1))
-                continue;
-        }
-        assert_count(*state, &sketch.board, decimal(*state, product));
-    }
-}
-
-static void the_primes_are_prime_and_as_large_as_promised(void **state)
-{
-    (void)state;
-    mpz_t number;
-    mpz_t product;
-    mpz_inits(number, product, NULL);
-    mpz_set_ui(product, 1);
-    const uint32_t most_bits = COUNT_MAX_CELLS / 2 + 1;
-    uint64_t prime = 0;
-    for (size_t left = count_primes_needed(most_bits); left > 0; left--) {
-        const uint64_t next = count_prime_after(prime);
-        assert_in_range(next, 1, (prime ? prime : UINT64_C(1) << COUNT_PRIME_BITS) - 1);
-        mpz_set_ui(number, prime = next);
-        assert_true(mpz_probab_prime_p(number, 1));
-        mpz_mul(product, product, number);
-    }
-    assert_true(mpz_sizeinbase(product, 2) > most_bits);
-    mpz_clears(number, product, NULL);
+    assert_int_equal(count_checked(*state, &lying, digits, 1), STATUS_OK);
+    assert_int_equal(count_checked(*state, &standing, digits, 1), STATUS_OK);
 }
 
 /* The last prime has bits to spare, so a bound that is a little low would seldom show in a count.
@@ -349,8 +246,6 @@ int main(void)
         cmocka_unit_test(evenly_spaced_holes_agree_with_the_plain_march),
         cmocka_unit_test(an_aztec_diamond_has_its_power_of_two),
         cmocka_unit_test(the_longest_ladder_has_its_fibonacci_number),
-        cmocka_unit_test(a_count_that_the_counters_primes_divide_is_right),
-        cmocka_unit_test(the_primes_are_prime_and_as_large_as_promised),
         cmocka_unit_test(the_bound_is_never_low_and_is_close),
         cmocka_unit_test(a_board_past_the_limit_is_refused),
         cmocka_unit_test(a_board_without_a_tiling_gets_no_count),

@@ -1,9 +1,7 @@
 /* What the check of a count rejects. test_count.c shows that it accepts right ones. */
-#include <gmp.h>
-#include <string.h>
-
 #include "core/check/count.h"
 #include "core/check/count_field.h"
+#include "tests/support/expect_counts.h"
 #include "tests/support/families.h"
 #include "tests/support/plain_count.h"
 #include "tests/support/process.h"
@@ -12,14 +10,7 @@
 static enum status check_number(struct arena *arena, const struct board *board, const mpz_t number,
                                 uint64_t seed)
 {
-    char *const digits =
-        mpz_get_str(must_alloc(arena, mpz_sizeinbase(number, 10) + 2, 1), 10, number);
-    struct fault fault;
-    const size_t mark = arena_mark(arena);
-    const enum status status =
-        check_count(board, &(struct count){digits, strlen(digits)}, seed, NULL, arena, &fault);
-    assert_int_equal(arena_mark(arena), mark);
-    return status;
+    return count_checked(arena, board, in_decimal(arena, number), seed);
 }
 
 static void a_count_that_is_off_by_one_or_has_the_wrong_sign_is_rejected(void **state)
@@ -85,7 +76,6 @@ static void a_board_without_a_tiling_passes_only_zero(void **state)
     struct arena *const arena = *state;
     struct random random = {1946};
     unsigned tried = 0;
-    struct fault fault;
     while (tried < 300) {
         arena_rewind(arena, 0);
         const uint32_t rows = random_between(&random, 2, 70);
@@ -97,12 +87,8 @@ static void a_board_without_a_tiling_passes_only_zero(void **state)
                        (cell % rows + cell / rows + tried / 10) % 2);
         if (result_solved(arena, sketch.board, GOAL_DECIDE).proof.tileable)
             continue;
-        assert_int_equal(
-            check_count(&sketch.board, &(struct count){"0", 1}, tried, NULL, arena, &fault),
-            STATUS_OK);
-        assert_int_equal(
-            check_count(&sketch.board, &(struct count){"1", 1}, tried, NULL, arena, &fault),
-            STATUS_BAD_PROOF);
+        assert_int_equal(count_checked(arena, &sketch.board, "0", tried), STATUS_OK);
+        assert_int_equal(count_checked(arena, &sketch.board, "1", tried), STATUS_BAD_PROOF);
         tried++;
     }
 }
