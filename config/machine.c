@@ -122,14 +122,14 @@ uint64_t automatic_workers(struct cgroup_limits limits)
     return MIN(MIN((uint64_t)cpus, limits.cpus), MAX_WORKERS);
 }
 
-uint64_t automatic_memory(struct cgroup_limits limits, uint64_t workers)
+uint64_t automatic_memory(struct cgroup_limits limits)
 {
     uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     memory = MIN(memory, limits.memory);
-    /* Each worker reserves addresses for all of it, and clusters often set `ulimit -v`. */
+    /* Clusters often set `ulimit -v`. */
     struct rlimit addresses;
     if (getrlimit(RLIMIT_AS, &addresses) == 0)
-        memory = MIN(memory, addresses.rlim_cur / workers);
+        memory = MIN(memory, addresses.rlim_cur);
     const uint64_t mebibytes = memory / 2 / MEBIBYTE;
     return (mebibytes > 0 ? mebibytes : 1) * MEBIBYTE;
 }

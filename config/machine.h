@@ -16,6 +16,6 @@ struct cgroup_limits {
 struct cgroup_limits cgroup_limits(const char *root);
 
 uint64_t automatic_workers(struct cgroup_limits limits);
-uint64_t automatic_memory(struct cgroup_limits limits, uint64_t workers);
+uint64_t automatic_memory(struct cgroup_limits limits);
 
 #endif

@@ -71,7 +71,7 @@ static void work_out_auto(struct snapshot *snapshot)
     if (snapshot->auto_workers)
         settings->workers = automatic_workers(limits);
     if (snapshot->auto_memory)
-        settings->memory = automatic_memory(limits, settings->workers);
+        settings->memory = automatic_memory(limits);
 }
 
 const struct settings *settings_load(const struct settings_source *source,

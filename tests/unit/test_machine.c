@@ -1,4 +1,4 @@
-/* What `workers = auto` comes to, on made-up cgroup folders and under a real CPU affinity. */
+/* What `auto` comes to, on made-up cgroup folders and under real limits. */
 #include <sched.h>
 
 #include "config/machine.h"
@@ -39,11 +39,23 @@ static void workers_follow_the_affinity_and_the_quota(void **state)
     assert_int_equal(workers, 1);
 }
 
+static void an_address_limit_is_halved_however_many_workers_share_it(void **state)
+{
+    (void)state;
+    if (sanitized())
+        skip();
+    write_file("board", "2 2 0\n");
+    const char *const limited = "ulimit -v 1048576; \"$DOMINOD\"";
+    assert_contains(shell("%s config --workers 16", limited).out, "512M");
+    assert_string_equal(shell("%s solve --workers 16 --output judge board", limited).out, "YES\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_version_1_quota_is_found_however_its_controllers_are_listed),
         scratch_test(workers_follow_the_affinity_and_the_quota),
+        scratch_test(an_address_limit_is_halved_however_many_workers_share_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

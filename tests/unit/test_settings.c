@@ -231,7 +231,7 @@ static void the_tightest_cgroup_on_the_way_up_counts(void **state)
         "echo 20000 > cpu,cpuacct/cpu.cfs_quota_us; echo 50000 > cpu,cpuacct/cpu.cfs_period_us");
     write_file("proc/self/cgroup", "0::/a/b\n");
     assert_int_equal(cgroup_limits(".").cpus, 3);
-    assert_int_equal(automatic_memory(cgroup_limits("."), 1), 32 << 20);
+    assert_int_equal(automatic_memory(cgroup_limits(".")), 32 << 20);
     write_file("proc/self/cgroup", "5:memory:/c\n2:cpu,cpuacct:/outside\n0::/\n");
     assert_int_equal(automatic_workers(cgroup_limits(".")), 1);
     assert_int_equal(cgroup_limits(".").memory, 32 << 20);
