@@ -50,7 +50,7 @@ static bool real_in(struct bytes text, double *real)
     char copy[32] = "";
     char *end;
     *real = strtod(memcpy(copy, text.data, MIN(text.size, sizeof copy - 1)), &end);
-    return is_digit((uint8_t)copy[0]) && end == copy + text.size;
+    return is_digit((uint8_t)copy[0]) && (size_t)(end - copy) == text.size;
 }
 
 static enum status read_field(struct verdict_cursor *cursor, const struct line *line,

@@ -137,6 +137,7 @@ static void verify_rejects_a_false_count(void **state)
         {"tilings: 2444888770250892795802079170816", "tilings:", 1, "number of tilings"},
         {"tilings: 2444888770250892795802079170816\n", "", 7, "proves its \"log_tilings\""},
         {"69.971552419", "69.971552421", 8, "is 69.971552419 in fact"},
+        {"69.971552419", "69.971552419 and a remark that is longer than any number", 8, "a number"},
         {"69.971552419", "nan", 8, "a number after the colon"},
         {0},
     };
