@@ -16,16 +16,29 @@ struct obstacle_site {
     struct window band; /* as wide as the mosaic; has no rows when none was found */
 };
 
+struct match_report {
+    enum colour finished; /* no uncovered cell of this colour starts a path in the window */
+    uint64_t visits;      /* to blocks, by searches */
+};
+
 struct kernel {
     /* Fills the blocks from the board and a tiling, and makes the matching maximum within each. */
     struct census (*settle)(const struct mosaic *mosaic, const struct tiling *tiling);
 
+    /* Moves uncovered cells by a coarse plan (plan.h), and settles the blocks again. That may leave
+     * more of them, but close together. Returns false, with nothing moved, if most blocks have too
+     * many holes. The mosaic must not be pruned. */
+    bool (*follow_plan)(const struct mosaic *mosaic, struct census *census);
+
     /* Makes the matching maximum within the window, and keeps the mosaic's count up to date. */
-    void (*match)(const struct window *window);
+    struct match_report (*match)(const struct window *window);
 
     /* Leaves usable only what can be reached from the uncovered cells of `colour`, which includes
      * all augmenting paths, now and later. Returns the uncovered cells that are still usable. */
     struct census (*prune)(const struct mosaic *mosaic, enum colour colour);
+
+    /* The same if there is no augmenting path. Else it returns false as soon as it meets one. */
+    bool (*prune_if_maximum)(const struct mosaic *mosaic, enum colour colour);
 
     /* Makes all free cells usable again. */
     void (*restore)(const struct mosaic *mosaic);

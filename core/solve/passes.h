@@ -29,6 +29,22 @@ uint32_t pass_window_count(const struct pass *pass);
 struct window pass_window(const struct pass *pass, uint32_t number);
 uint32_t pass_window_of_block(const struct pass *pass, uint32_t index);
 
+/* A census that tasks add to. */
+struct shared_census {
+    atomic_uint_least64_t uncovered[2];
+};
+
+static inline void add_census(struct shared_census *total, struct census part)
+{
+    total->uncovered[BLACK] += part.uncovered[BLACK];
+    total->uncovered[WHITE] += part.uncovered[WHITE];
+}
+
+static inline struct census total_of(const struct shared_census *total)
+{
+    return (struct census){{total->uncovered[BLACK], total->uncovered[WHITE]}};
+}
+
 typedef void window_task(const struct window *window, void *argument);
 
 /* Runs the task on each window, unless the host has cancelled. */

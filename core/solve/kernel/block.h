@@ -48,6 +48,12 @@ INLINE struct cells roots(const struct block *block, enum colour colour)
     return without(block->of[colour].alive, block->of[colour].covered);
 }
 
+INLINE void count_roots(struct census *census, const struct block *block)
+{
+    census->uncovered[BLACK] += count(roots(block, BLACK));
+    census->uncovered[WHITE] += count(roots(block, WHITE));
+}
+
 INLINE struct routes mates_of(const struct block *block, enum colour colour)
 {
     const struct layer *const layer = &block->of[colour];

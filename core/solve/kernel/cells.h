@@ -88,6 +88,14 @@ INLINE uint32_t count(struct cells cells)
     return (uint32_t)total;
 }
 
+/* All neighbours in the block. */
+INLINE struct cells around(struct cells cells, enum colour colour)
+{
+    return either(
+        either(cells, across(cells, colour, LINK_VERTICAL)),
+        either(across(cells, colour, LINK_OUTER), across(cells, colour, LINK_OUTER_VERTICAL)));
+}
+
 INLINE rim to_rim(struct cells cells, enum colour colour, struct extent extent)
 {
     return to_side_rim(cells, colour, extent) | to_end_rim(cells, colour, extent);

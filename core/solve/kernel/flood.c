@@ -16,7 +16,15 @@ struct flood {
     uint32_t *waiting; /* for each tile, the blocks in its queue */
     uint32_t *wave;    /* the numbers of tiles */
     atomic_uint_least64_t visits;
+    bool stops; /* at the first root of the far colour */
+    atomic_bool stopped;
+    struct shared_census census;
 };
+
+static bool is_over(const struct flood *flood)
+{
+    return flood->stopped || host_cancelled(flood->tiles.mosaic->host);
+}
 
 /* The blocks of a tile that have cells to go on from, first in, first out. */
 struct queue {
@@ -44,11 +52,12 @@ INLINE void enqueue(const struct mosaic *mosaic, struct queue *queue, uint32_t i
     queue->ring[tail < queue->size ? tail : tail - queue->size] = index;
 }
 
-INLINE uint64_t drain_from(const struct mosaic *mosaic, struct queue queue, enum colour near)
+INLINE uint64_t drain_from(struct flood *flood, struct queue queue, enum colour near)
 {
+    const struct mosaic *const mosaic = flood->tiles.mosaic;
     uint64_t visits = 0;
     while (queue.waiting > 0) {
-        if (++visits % VISITS_PER_POLL == 0 && host_cancelled(mosaic->host))
+        if (++visits % VISITS_PER_POLL == 0 && is_over(flood))
             break;
         const uint32_t index = queue.ring[queue.head];
         queue.head = queue.head + 1 == queue.size ? 0 : queue.head + 1;
@@ -60,6 +69,12 @@ INLINE uint64_t drain_from(const struct mosaic *mosaic, struct queue queue, enum
         struct handover out;
         (void)visit(mosaic, index, near, starts ? roots(&mosaic->blocks[index], near) : NO_CELLS,
                     false, &out);
+        if (flood->stops && has_roots(mosaic, index, opposite(near)) &&
+            any(without(mosaic->reached[note->slot],
+                        mosaic->blocks[index].of[opposite(near)].covered))) {
+            flood->stopped = true;
+            break;
+        }
         note->held.fars |= out.fars;
         note->held.nears |= out.nears;
         const unsigned sides = note->sides & ~note->fences;
@@ -77,9 +92,8 @@ INLINE uint64_t drain_from(const struct mosaic *mosaic, struct queue queue, enum
 
 static void drain(struct flood *flood, struct queue queue)
 {
-    const struct mosaic *const mosaic = flood->tiles.mosaic;
     flood->visits +=
-        flood->near == BLACK ? drain_from(mosaic, queue, BLACK) : drain_from(mosaic, queue, WHITE);
+        flood->near == BLACK ? drain_from(flood, queue, BLACK) : drain_from(flood, queue, WHITE);
 }
 
 static void start_tile(const struct window *tile, void *argument)
@@ -102,7 +116,7 @@ static void resume_tile(void *argument, size_t entry)
     struct flood *const flood = argument;
     const uint32_t number = flood->wave[entry];
     const struct window tile = pass_window(&flood->tiles, number);
-    if (!host_cancelled(tile.mosaic->host))
+    if (!is_over(flood))
         drain(flood, queue_of(&tile, flood->waiting[number]));
     flood->waiting[number] = 0;
 }
@@ -156,7 +170,7 @@ static void run_waves(struct flood *flood)
         flood->wave[number] = number;
     }
     uint64_t earlier_visits = 0;
-    for (size_t count = tiles; count > 0 && !host_cancelled(mosaic->host);) {
+    for (size_t count = tiles; count > 0 && !is_over(flood);) {
         uint32_t *const last_wave = flood->wave;
         uint32_t *end = next_wave;
         for (size_t entry = 0; entry < count; entry++)
@@ -184,14 +198,65 @@ static void keep_reached(const struct window *tile, void *argument)
     }
 }
 
+static struct flood new_flood(const struct mosaic *mosaic, enum colour near, bool stops)
+{
+    return (struct flood){
+        .near = near, .stops = stops, .tiles = pass_in_squares(mosaic, TILE_SIDE, 0)};
+}
+
+static void run_flood(struct flood *flood, const struct window *window, window_task *start,
+                      window_task *finish)
+{
+    for_each_tile(window, start, flood);
+    if (window_is_tiled(window))
+        run_waves(flood);
+    if (!is_over(flood))
+        for_each_tile(window, finish, flood);
+}
+
 uint64_t KERNEL(flood)(const struct window *window, enum colour near)
 {
-    const struct mosaic *const mosaic = window->mosaic;
-    struct flood flood = {.near = near, .tiles = pass_in_squares(mosaic, TILE_SIDE, 0)};
-    for_each_tile(window, start_tile, &flood);
-    if (window_is_whole(window) && MAX(window->rows, window->columns) > TILE_SIDE)
-        run_waves(&flood);
-    if (!host_cancelled(mosaic->host))
-        for_each_tile(window, keep_reached, &flood);
+    struct flood flood = new_flood(window->mosaic, near, false);
+    if (!is_over(&flood))
+        run_flood(&flood, window, start_tile, keep_reached);
     return flood.visits;
+}
+
+static void open_and_start(const struct window *tile, void *flood)
+{
+    const struct window whole = whole_window(tile->mosaic);
+    if (is_over(flood))
+        return;
+    (void)KERNEL(open_tile)(&whole, tile);
+    start_tile(tile, flood);
+}
+
+static void keep_for_good(const struct window *tile, void *flood)
+{
+    const struct mosaic *const mosaic = tile->mosaic;
+    keep_reached(tile, flood);
+    struct census census = {{0, 0}};
+    FOR_EACH_BLOCK (index, tile) {
+        const struct block *const block = &mosaic->blocks[index];
+        mosaic->usable[2 * index + BLACK] = block->of[BLACK].alive;
+        mosaic->usable[2 * index + WHITE] = block->of[WHITE].alive;
+        count_roots(&census, block);
+    }
+    add_census(&((struct flood *)flood)->census, census);
+}
+
+struct census KERNEL(prune)(const struct mosaic *mosaic, enum colour colour)
+{
+    const struct window whole = whole_window(mosaic);
+    struct flood flood = new_flood(mosaic, colour, false);
+    run_flood(&flood, &whole, open_and_start, keep_for_good);
+    return total_of(&flood.census);
+}
+
+bool KERNEL(prune_if_maximum)(const struct mosaic *mosaic, enum colour colour)
+{
+    const struct window whole = whole_window(mosaic);
+    struct flood flood = new_flood(mosaic, colour, true);
+    run_flood(&flood, &whole, open_and_start, keep_for_good);
+    return !flood.stopped;
 }

@@ -4,26 +4,28 @@
  * search that closes kills its roots. When a round ends so, the matching is maximum (Berge). But
  * flipped paths use up roots and fill routes, so distances go stale and searches stray. A round
  * therefore has a credit of visits, and when that is spent a flood finds the true distances. */
-#include "core/solve/kernel/search.h"
+#include "core/solve/kernel/steer.h"
 #include "core/solve/kernel/window.h"
 
 /* In visits to blocks. They were tuned on the benchmark, which is flat around them. */
 enum {
-    CREDIT_PER_FLOOD_VISIT = 4, /* a round's credit at its start */
-    CREDIT_PER_SEARCH = 8,      /* and what it earns, for searches that do not stray */
+    CREDIT_PER_SEARCH = 8, /* what a round earns, for searches that do not stray */
     CREDIT_PER_DISTANCE = 4,
     BLOCKS_PER_ESTIMATE_VISIT = 4, /* estimate again after one visit for so many blocks */
+    SHORT_EFFORT = 8,
 };
 
 /* A prime above any number of blocks, so that its multiples run through them all. */
 #define SCATTER UINT64_C(2654435761)
 
+/* Serves one round after another. Times are counts of the search's visits. */
 struct round {
-    const struct window *window;
-    enum colour near;
     struct search search;
-    uint64_t credit;    /* the visit at which it gives up */
-    uint64_t estimated; /* the visit at which distances were last estimated */
+    enum colour near;
+    struct targets targets;
+    uint64_t started;
+    uint64_t credit;    /* the time at which it gives up */
+    uint64_t estimated; /* the time at which distances were last estimated */
     uint64_t paths;     /* flipped and not yet counted in the mosaic */
 };
 
@@ -41,99 +43,131 @@ static void bury(const struct search *search)
     }
 }
 
-/* A block that was visited early on the way to a late hit is far from any root, as in Adaptive A*.
- * The way was not the shortest, so only three quarters of it count. */
-static void learn_distances(const struct search *search)
-{
-    struct note *const notes = search->mosaic->notes;
-    const uint32_t length = notes[search->hit].depth;
-    for (uint32_t entry = 0; entry < search->touched_count; entry++) {
-        struct note *const note = &notes[search->touched[entry]];
-        const uint32_t rest = (uint32_t)((uint64_t)(length - MIN(note->depth, length)) * 3 / 4);
-        struct guide *const guide = &search->mosaic->guides[search->touched[entry]];
-        if (!note->queued && guide->distance < rest)
-            guide->distance = rest;
-    }
-}
-
 static void count_paths(struct round *round)
 {
-    const struct mosaic *const mosaic = round->window->mosaic;
+    const struct mosaic *const mosaic = round->search.mosaic;
     const uint64_t covered = 2 * round->paths;
     host_report(mosaic->host, STAGE_MATCH, atomic_fetch_sub(mosaic->uncovered, covered) - covered);
     round->paths = 0;
 }
 
-static enum outcome search_from(struct round *round, uint32_t index)
+static void start_at(struct round *round, uint32_t index)
 {
-    const struct mosaic *const mosaic = round->window->mosaic;
-    struct search *const search = &round->search;
-    if ((search->visits - round->estimated) * BLOCKS_PER_ESTIMATE_VISIT >
-        window_size(round->window)) {
-        KERNEL(estimate_distances)(round->window, opposite(round->near));
-        round->estimated = search->visits;
-        count_paths(round);
-    }
+    const struct block *const block = &round->search.mosaic->blocks[index];
+    round->search.origin = (struct origin){roots(block, round->near), index, round->near};
+}
 
-    /* The first search is never cut short, so every round gets somewhere. */
-    round->credit +=
-        CREDIT_PER_SEARCH + CREDIT_PER_DISTANCE * (uint64_t)mosaic->guides[index].distance;
-    const uint64_t effort = search->visits == 0              ? EFFORT_UNLIMITED
-                            : search->visits < round->credit ? round->credit - search->visits
-                                                             : 0;
-    search->origin =
-        (struct origin){roots(&mosaic->blocks[index], round->near), index, round->near};
+/* Returns false if it gave up. */
+static bool search_and_act(struct round *round, uint64_t effort)
+{
+    struct search *const search = &round->search;
     const enum outcome outcome = KERNEL(search)(search, effort);
     if (outcome == OUTCOME_HIT) {
         if (!KERNEL(flip)(search))
-            return OUTCOME_GAVE_UP;
-        learn_distances(search);
+            return false;
+        KERNEL(learn_distances)(search);
         round->paths++;
     } else if (outcome == OUTCOME_CLOSED) {
         bury(search);
     }
     search_clear(search);
-    return outcome;
+    return outcome != OUTCOME_GAVE_UP;
 }
 
-/* Returns whether it left no root of `near`. Blocks take turns in a scattered order: row by row,
- * each root would take the partner of the next, and the last ones would have far to go. */
-static bool play_round(const struct window *window, enum colour near, uint64_t flood_visits)
+static bool search_on_credit(struct round *round, uint32_t index)
 {
-    struct round round = {
-        .window = window,
-        .near = near,
-        .search = search_in(window),
-        .credit = CREDIT_PER_FLOOD_VISIT * flood_visits,
-    };
-    const uint32_t size = window_size(window);
-    bool finished = true;
-    for (uint32_t turn = 0; turn < size && finished; turn++) {
-        const uint32_t place = (uint32_t)(turn * SCATTER % size);
-        const uint32_t index =
-            window_row(window, place / window->columns) + place % window->columns;
-        while (finished && has_roots(window->mosaic, index, near))
-            finished = search_from(&round, index) != OUTCOME_GAVE_UP;
+    const struct window *const window = round->search.window;
+    const uint64_t now = round->search.visits;
+    if ((now - round->estimated) * BLOCKS_PER_ESTIMATE_VISIT > window_size(window)) {
+        KERNEL(estimate_distances)(window, opposite(round->near));
+        KERNEL(list_targets)(window, opposite(round->near), &round->targets);
+        round->estimated = now;
+        count_paths(round);
     }
-    count_paths(&round);
+    start_at(round, index);
+    const uint32_t distance = KERNEL(take_aim)(&round->search, &round->targets);
+    round->credit += CREDIT_PER_SEARCH + CREDIT_PER_DISTANCE * (uint64_t)distance;
+
+    /* The first search is never cut short, so every round gets somewhere. */
+    return search_and_act(round, now == round->started ? EFFORT_UNLIMITED
+                                                       : round->credit - MIN(now, round->credit));
+}
+
+/* Returns whether it left no near root. Blocks take turns in a scattered order: row by row, each
+ * root would take the partner of the next, and the last ones would have far to go. */
+static bool play_round(struct round *round, uint64_t flood_visits)
+{
+    const struct window *const window = round->search.window;
+    round->started = round->estimated = round->search.visits;
+    /* A flood of the whole mosaic is shared out and searches are not, so there it comes sooner. */
+    round->credit =
+        round->started + (window_is_tiled(window) ? flood_visits / 2 : 2 * flood_visits);
+    KERNEL(list_targets)(window, opposite(round->near), &round->targets);
+
+    const uint32_t size = window_size(window);
+    const uint32_t rows_on = (uint32_t)(SCATTER % size) / window->columns;
+    const uint32_t columns_on = (uint32_t)(SCATTER % size) % window->columns;
+    bool finished = true;
+    for (uint32_t turn = 0, row = 0, column = 0; turn < size && finished; turn++) {
+        const uint32_t index = window_row(window, row) + column;
+        while (finished && has_roots(window->mosaic, index, round->near))
+            finished = search_on_credit(round, index);
+        column += columns_on;
+        row += rows_on + (column >= window->columns);
+        column -= column >= window->columns ? window->columns : 0;
+        row -= row >= window->rows ? window->rows : 0;
+    }
+    count_paths(round);
     return finished;
 }
 
-void KERNEL(match)(const struct window *window)
+/* A root that is walled in draws searches to it from far away. So where roots are few, each gets a
+ * short search first. Returns whether that left no near root. */
+static bool play_short_round(struct round *round)
 {
-    const struct census census = KERNEL(open_window)(window);
-    enum colour near = census.uncovered[BLACK] <= census.uncovered[WHITE] ? BLACK : WHITE;
-    if (census.uncovered[near] == 0 || host_cancelled(window->mosaic->host))
-        return;
+    const struct window *const window = round->search.window;
+    bool finished = true;
+    FOR_EACH_BLOCK (index, window) {
+        bool going = true;
+        while (going && has_roots(window->mosaic, index, round->near)) {
+            start_at(round, index);
+            going = !host_cancelled(window->mosaic->host) && search_and_act(round, SHORT_EFFORT);
+        }
+        finished &= going;
+    }
+    count_paths(round);
+    return finished;
+}
+
+static void play_rounds(struct round *round, struct census census)
+{
+    const struct window *const window = round->search.window;
+    const uint64_t all_roots = census.uncovered[BLACK] + census.uncovered[WHITE];
+    for (unsigned turn = 0; turn < 2 && all_roots < window_size(window) / BLOCKS_PER_FEW_ROOTS;
+         turn++) {
+        if (play_short_round(round))
+            return;
+        round->near = opposite(round->near);
+    }
 
     /* Estimates are enough for most boards, so the first round goes without a flood. After it the
      * colours take turns, so that floods bury what either of them cannot reach. */
-    KERNEL(estimate_distances)(window, opposite(near));
-    uint64_t flood_visits = window_size(window);
-    while (!play_round(window, near, flood_visits) && !host_cancelled(window->mosaic->host)) {
-        flood_visits = KERNEL(flood)(window, near);
-        if (host_cancelled(window->mosaic->host))
-            return;
-        near = opposite(near);
+    KERNEL(estimate_distances)(window, opposite(round->near));
+    uint64_t flood_visits = 2 * (uint64_t)window_size(window);
+    while (!host_cancelled(window->mosaic->host) && !play_round(round, flood_visits)) {
+        flood_visits = KERNEL(flood)(window, round->near);
+        round->near = opposite(round->near);
     }
+}
+
+struct match_report KERNEL(match)(const struct window *window)
+{
+    const struct census census = KERNEL(open_window)(window);
+    struct round round = {
+        .search = search_in(window),
+        .near = census.uncovered[BLACK] <= census.uncovered[WHITE] ? BLACK : WHITE,
+    };
+    if (census.uncovered[round.near] > 0 && !host_cancelled(window->mosaic->host))
+        play_rounds(&round, census);
+    return (struct match_report){round.near, round.search.visits};
 }

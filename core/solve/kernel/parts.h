@@ -10,8 +10,10 @@
 #define KERNEL(name) KERNEL_EXPAND(name, KERNEL_ISA)
 
 struct census KERNEL(settle)(const struct mosaic *mosaic, const struct tiling *tiling);
-void KERNEL(match)(const struct window *window);
+bool KERNEL(follow_plan)(const struct mosaic *mosaic, struct census *census);
+struct match_report KERNEL(match)(const struct window *window);
 struct census KERNEL(prune)(const struct mosaic *mosaic, enum colour colour);
+bool KERNEL(prune_if_maximum)(const struct mosaic *mosaic, enum colour colour);
 void KERNEL(restore)(const struct mosaic *mosaic);
 struct obstacle_site KERNEL(find_small_obstacle)(const struct mosaic *mosaic, bool maximum);
 void KERNEL(export_tiling)(const struct mosaic *mosaic, uint64_t *right, uint64_t *down);

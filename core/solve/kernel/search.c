@@ -1,5 +1,12 @@
 #include "core/solve/kernel/search.h"
 
+/* An entry of the heap is a block's rank above its index. */
+enum {
+    INDEX_BITS = 32,
+    MOST_DEPTH = (1 << 4) - 1,
+    MOST_DISTANCE = (1 << 27) - 1,
+};
+
 INLINE void heap_push(struct search *search, uint64_t entry)
 {
     uint64_t *const heap = search->heap;
@@ -26,6 +33,19 @@ INLINE uint64_t heap_pop(struct search *search)
     return least;
 }
 
+/* Whatever its distance says, a block comes first exactly if it still has a root to hit. Among
+ * equals, a first visit gains more than a second, and one near the start makes a shorter path. */
+INLINE uint64_t rank_of(const struct search *search, uint32_t index, enum colour far)
+{
+    const struct mosaic *mosaic = search->mosaic;
+    const struct note *const note = &mosaic->notes[index];
+    uint32_t distance = MIN(mosaic->guides[index].distance, MOST_DISTANCE);
+    if (search->aim != NO_AIM)
+        distance = MAX(distance, steps_between(search->window, index, search->aim));
+    const uint32_t rank = has_roots(mosaic, index, far) ? 0 : distance + !distance;
+    return (rank * 2 + note->visited) * (MOST_DEPTH + 1) + MIN(note->depth, MOST_DEPTH);
+}
+
 INLINE void enqueue(struct search *search, uint32_t index, uint32_t depth, enum colour far)
 {
     const struct mosaic *const mosaic = search->mosaic;
@@ -39,10 +59,7 @@ INLINE void enqueue(struct search *search, uint32_t index, uint32_t depth, enum 
     note->queued = true;
     note->touched = true;
     note->depth = depth;
-    /* Whatever its distance says, a block comes first exactly if it still has a root to hit. */
-    const uint32_t distance = mosaic->guides[index].distance;
-    const uint64_t rank = has_roots(mosaic, index, far) ? 0 : distance + !distance;
-    heap_push(search, rank << 32 | index);
+    heap_push(search, rank_of(search, index, far) << INDEX_BITS | index);
 }
 
 INLINE enum outcome search_from(struct search *search, enum colour near, uint64_t effort)

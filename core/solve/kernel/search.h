@@ -8,6 +8,7 @@
 #include "core/solve/kernel/visit.h"
 
 #define EFFORT_UNLIMITED UINT64_MAX
+#define NO_AIM UINT32_MAX
 
 enum outcome {
     OUTCOME_HIT,     /* there is an augmenting path to the block `hit` */
@@ -25,13 +26,15 @@ struct origin {
 /* Serves one search after another, with a search_clear() after each. */
 struct search {
     struct origin origin;
+    const struct window *window;
     const struct mosaic *mosaic;
-    uint64_t *heap;    /* a block's distance above its index, least first */
+    uint64_t *heap;    /* the blocks to visit */
     uint32_t *touched; /* the blocks that it has come to */
     uint32_t first_slot;
     uint32_t heap_size;
     uint32_t touched_count;
     uint32_t hit;
+    uint32_t aim;    /* a block to head for where the distances are too low, or NO_AIM */
     uint64_t visits; /* of all searches so far */
 };
 
@@ -39,11 +42,27 @@ INLINE struct search search_in(const struct window *window)
 {
     const uint32_t share = window_share(window);
     return (struct search){
+        .window = window,
         .mosaic = window->mosaic,
+        .aim = NO_AIM,
         .heap = window->mosaic->heap + share,
         .touched = window->mosaic->list + share,
         .first_slot = share,
     };
+}
+
+INLINE uint32_t gap(uint32_t a, uint32_t b, uint32_t length, bool joined)
+{
+    const uint32_t direct = a > b ? a - b : b - a;
+    return joined ? MIN(direct, length - direct) : direct;
+}
+
+/* The rows and columns between two blocks. */
+INLINE uint32_t steps_between(const struct window *window, uint32_t a, uint32_t b)
+{
+    const uint32_t columns = window->mosaic->columns;
+    return gap(a / columns, b / columns, window->rows, window_joins_rows(window)) +
+           gap(a % columns, b % columns, window->columns, window_joins_columns(window));
 }
 
 /* Starts at `search->origin`, and makes at most `effort` visits to blocks. */

@@ -2,8 +2,10 @@
 
 const struct kernel KERNEL(kernel) = {
     .settle = KERNEL(settle),
+    .follow_plan = KERNEL(follow_plan),
     .match = KERNEL(match),
     .prune = KERNEL(prune),
+    .prune_if_maximum = KERNEL(prune_if_maximum),
     .restore = KERNEL(restore),
     .find_small_obstacle = KERNEL(find_small_obstacle),
     .export_tiling = KERNEL(export_tiling),

@@ -14,19 +14,24 @@
  * else. */
 struct census KERNEL(open_window)(const struct window *window);
 
+/* The same for one tile of it. */
+struct census KERNEL(open_tile)(const struct window *window, const struct window *tile);
+
 /* Leaves alive only what can be reached from the roots of `near`: the rest lies on no augmenting
  * path, now or later. Gives each block its distance from them, and returns how often it visited a
  * block. */
 uint64_t KERNEL(flood)(const struct window *window, enum colour near);
 
-/* Raises each block's distance to the number of rows and columns between it and the nearest block
- * with a root of `far`. This sees no walls, but costs a small part of a flood. */
-void KERNEL(estimate_distances)(const struct window *window, enum colour far);
+/* Whether passes over the window go tile by tile, on the host's threads. */
+INLINE bool window_is_tiled(const struct window *window)
+{
+    return window_is_whole(window) && MAX(window->rows, window->columns) > TILE_SIDE;
+}
 
-/* Runs the task on the window: tile by tile if it is the whole mosaic, and else in one piece. */
+/* Any other window is its own only tile. */
 INLINE void for_each_tile(const struct window *window, window_task *task, void *argument)
 {
-    if (window_is_whole(window) && MAX(window->rows, window->columns) > TILE_SIDE)
+    if (window_is_tiled(window))
         pass_run(pass_in_squares(window->mosaic, TILE_SIDE, 0), task, argument);
     else
         task(window, argument);

@@ -1,0 +1,24 @@
+/* A coarse plan for uncovered cells that are far apart: how many are to cross each side of each
+ * block. They flow like a current from black ones to white ones, which spreads them over all
+ * routes.
+ *
+ * A plan is a guess. Where it cannot be followed, cells stay uncovered for the searches. */
+#ifndef CORE_SOLVE_PLAN_H
+#define CORE_SOLVE_PLAN_H
+
+#include "core/solve/mosaic.h"
+#include "core/solve/potential.h"
+
+struct block_plan {
+    int16_t excess; /* uncovered black cells less white ones */
+    uint8_t load;   /* the net numbers of dominoes across its right and lower sides, added up */
+    bool open;      /* has few holes and no wall, so the plan may lead through it */
+    int8_t right;   /* black cells that are to leave by that side, or white ones if negative */
+    int8_t down;
+};
+
+/* Fills in `right` and `down`, unless few blocks are open. The mosaic is one whose sides are at
+ * least NETWORK_LEAST_SIDE. `memory` has NETWORK_BYTES_PER_NODE for each block. */
+bool make_plan(const struct mosaic *mosaic, struct block_plan *plan, void *memory);
+
+#endif
