@@ -124,8 +124,8 @@ static void pass_residue_up(const struct level level, const struct network coars
             const quad left = load(from) + load(from + stride);
             const quad right = load(from + 4) + load(from + stride + 4);
             store(coarse.current + row * coarse.stride + column / 2,
-                  __builtin_shufflevector(left, right, 0, 2, 4, 6) +
-                      __builtin_shufflevector(left, right, 1, 3, 5, 7));
+                  (quad){left[0], left[2], right[0], right[2]} +
+                      (quad){left[1], left[3], right[1], right[3]});
         }
     }
 }
@@ -136,8 +136,8 @@ static void pass_potential_down(const struct network fine, const struct network 
         for (size_t column = 0; column < fine.stride; column += 8) {
             const quad more = load(coarse.potential + row / 2 * coarse.stride + column / 2);
             float *const to = fine.potential + row * fine.stride + column;
-            store(to, load(to) + __builtin_shufflevector(more, more, 0, 0, 1, 1));
-            store(to + 4, load(to + 4) + __builtin_shufflevector(more, more, 2, 2, 3, 3));
+            store(to, load(to) + (quad){more[0], more[0], more[1], more[1]});
+            store(to + 4, load(to + 4) + (quad){more[2], more[2], more[3], more[3]});
         }
     }
 }

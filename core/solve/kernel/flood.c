@@ -77,7 +77,7 @@ INLINE uint64_t drain_from(struct flood *flood, struct queue queue, enum colour 
         }
         note->held.fars |= out.fars;
         note->held.nears |= out.nears;
-        const unsigned sides = note->sides & ~note->fences;
+        const unsigned sides = note->sides & ~(unsigned)note->fences;
         UNROLLED
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             const uint32_t next = neighbour(mosaic, index, note->seams, side);

@@ -1,4 +1,5 @@
 #include "core/solve/kernel/strip.h"
+#include "core/base/shuffle.h"
 
 #include <string.h>
 
@@ -86,20 +87,19 @@ INLINE void transpose(plane_pairs lines[8])
     plane_pairs twos[8];
     UNROLLED
     for (unsigned i = 0; i < 8; i += 2) {
-        ones[i] = __builtin_shufflevector(lines[i], lines[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
-        ones[i + 1] = __builtin_shufflevector(lines[i], lines[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+        ones[i] = SHUFFLE(lines[i], lines[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        ones[i + 1] = SHUFFLE(lines[i], lines[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
     }
     UNROLLED
     for (unsigned i = 0; i < 8; i += 2) {
         const unsigned from = i - i / 2 % 2;
-        twos[i] = __builtin_shufflevector(ones[from], ones[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
-        twos[i + 1] =
-            __builtin_shufflevector(ones[from], ones[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+        twos[i] = SHUFFLE(ones[from], ones[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+        twos[i + 1] = SHUFFLE(ones[from], ones[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
     }
     UNROLLED
     for (unsigned i = 0; i < 4; i++) {
-        lines[i] = __builtin_shufflevector(twos[i], twos[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
-        lines[i + 4] = __builtin_shufflevector(twos[i], twos[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+        lines[i] = SHUFFLE(twos[i], twos[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        lines[i + 4] = SHUFFLE(twos[i], twos[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
     }
 }
 
