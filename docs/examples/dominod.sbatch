@@ -56,6 +56,16 @@ list_boards() {
         sort -z -k1,1nr -k3
 }
 
+# is_mine NAME
+# The name alone decides, since tasks start at different times and see different folders. It is read
+# as a number in base 37, and multiplied by the golden ratio to spread names that count up. a.txt and
+# A.txt go to one task, which refuses them if they are one name to the outbox.
+is_mine() {
+    local key=${1,,}
+    key=${key@Q}
+    (((37#0${key//[^a-z0-9]/} * 0x9e3779b97f4a7c15 >> 32 & 0xffffffff) * tasks >> 32 == task))
+}
+
 # is_answered NAME CTIME
 is_answered() {
     local verdict=$outbox/$1.verdict line
@@ -71,13 +81,11 @@ while IFS= read -r -d '' entry; do
     written[${entry#* }]=${entry%% *}
 done < <(find "$outbox" -ignore_readdir_race -maxdepth 1 -name '*.verdict' -printf '%T@ %f\0')
 
-# Files are dealt out whether answered or not: the others' progress must not change a task's share.
 paths=()
-index=0
 while IFS= read -r -d '' entry; do
     entry=${entry#* }
     name=${entry#* }
-    if ((index++ % tasks == task)) && ! is_answered "$name" "${entry%% *}"; then
+    if is_mine "$name" && ! is_answered "$name" "${entry%% *}"; then
         pending[$name]=${entry%% *}
         paths+=("$boards/$name")
     fi

@@ -24,7 +24,7 @@ static struct ended run_task(int task, int first, int last, int count)
     return run_script(text("SLURM_ARRAY_TASK_ID=%d SLURM_ARRAY_TASK_MIN=%d SLURM_ARRAY_TASK_MAX=%d "
                            "SLURM_ARRAY_TASK_COUNT=%d SLURM_CPUS_PER_TASK=1",
                            task, first, last, count),
-                      "boards out");
+                      "boards out --durability none");
 }
 
 static void assert_answers(struct ended ended, int files, int status)
@@ -72,13 +72,40 @@ static void tasks_share_the_folder_whatever_its_names(void **state)
     add_board(".hidden", tileable);
     add_board("upload.part", tileable);
 
-    assert_answers(run_task(6, 5, 7, 3), 2, 0);
-    assert_answers(run_task(5, 5, 7, 3), 3, 0);
-    assert_answers(run_task(7, 5, 7, 3), 2, 0);
+    for (int task = 5; task <= 7; task++)
+        assert_int_equal(run_task(task, 5, 7, 3).status, 0);
     for (size_t i = 0; i < 7; i++)
         assert_verdict(names[i], i % 2 ? "YES" : "NO");
     assert_int_equal(count_entries("out", "*.verdict"), 7);
     assert_answers(run_alone(""), 0, 0);
+}
+
+static void files_that_come_and_go_between_tasks_cost_no_other_its_verdict(void **state)
+{
+    (void)state;
+    add_board("leaving", tileable);
+    for (int number = 0; number < 6; number++)
+        write_file(text("boards/old%d", number), tileable);
+    assert_int_equal(run_task(0, 0, 2, 3).status, 0);
+    add_board("new and larger", "....\n");
+    assert_int_equal(run_task(1, 0, 2, 3).status, 0);
+    assert_int_equal(shell("rm boards/leaving boards/new*").status, 0);
+    assert_int_equal(run_task(2, 0, 2, 3).status, 0);
+    assert_int_equal(count_entries("out", "old?.verdict"), 6);
+    assert_int_equal(count_entries("out", "*~*"), 0);
+}
+
+static void numbered_files_are_spread_evenly(void **state)
+{
+    (void)state;
+    make_folder("boards");
+    for (int number = 0; number < 200; number++)
+        write_file(text("boards/board-%d.txt", number), tileable);
+    for (int task = 0; task < 4; task++) {
+        const size_t before = count_entries("out", "*.verdict");
+        assert_int_equal(run_task(task, 0, 3, 4).status, 0);
+        assert_in_range(count_entries("out", "*.verdict") - before, 40, 60);
+    }
 }
 
 static void second_run_answers_only_what_is_missing_or_replaced(void **state)
@@ -155,6 +182,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(tasks_share_the_folder_whatever_its_names),
+        scratch_test(files_that_come_and_go_between_tasks_cost_no_other_its_verdict),
+        scratch_test(numbered_files_are_spread_evenly),
         scratch_test(second_run_answers_only_what_is_missing_or_replaced),
         scratch_test(other_board_settings_redo_everything_but_other_limits_do_not),
         scratch_test(error_fails_the_task_and_is_tried_again),
