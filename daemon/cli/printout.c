@@ -18,7 +18,7 @@ static void print_held(struct printout *printout, struct bytes held)
     printout->started = true;
     terminal_print(printout->terminal, held);
     printout->held = 0;
-    uint8_t piece[128 << 10];
+    static uint8_t piece[128 << 10]; /* only the file that has the turn is printed */
     ssize_t got = 0;
     for (off_t at = 0;
          printout->overflow >= 0 && (got = pread(printout->overflow, piece, sizeof piece, at)) > 0;

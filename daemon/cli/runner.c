@@ -146,9 +146,9 @@ bool runners_start(struct session *session, struct pool *pool)
         MIN(session->file_count, invocation->settings->workers + POOL_SPARE_THREADS);
 
     /* Half of the waiting room goes to the files at hand, and half to those that are finished. */
-    struct arena_budget *const room = pool_waiting_room(pool);
-    const size_t share = MIN(room->available / 2 / count, MOST_BUFFER_SIZE);
-    (void)arena_budget_take(room, share * count);
+    const size_t share =
+        invocation->to_outbox ? 0 : MIN(pool_waiting_room(pool) / 2 / count, MOST_BUFFER_SIZE);
+    (void)pool_hold(pool, share * count);
     session->buffer_size = MAX(share, PRINTOUT_HOLD_BACK);
     session->buffers = malloc(count * session->buffer_size);
     session->runners = calloc(count, sizeof *session->runners);

@@ -28,11 +28,10 @@ static void insert(struct order *order, struct early_part *early)
         order->last = early;
 }
 
-static bool leave_copy(struct order *order, struct arena_budget *room,
-                       const struct order_part *part)
+static bool leave_copy(struct order *order, struct pool *pool, const struct order_part *part)
 {
     pthread_mutex_lock(&order->mutex);
-    const bool fits = order->turn.number != part->number && arena_budget_take(room, room_for(part));
+    const bool fits = order->turn.number != part->number && pool_hold(pool, room_for(part));
     struct early_part *const early = fits ? malloc(room_for(part)) : NULL;
     if (early) {
         early->part = *part;
@@ -41,7 +40,7 @@ static bool leave_copy(struct order *order, struct arena_budget *room,
             memcpy(early->copy + part->record_size, part->output.data, part->output.size);
         insert(order, early);
     } else if (fits) {
-        arena_budget_return(room, room_for(part));
+        pool_unhold(pool, room_for(part));
     }
     pthread_mutex_unlock(&order->mutex);
     return early != NULL;
@@ -63,13 +62,13 @@ static struct early_part *end_turn(struct order *order, struct worker *worker)
 void order_finish(struct order *order, struct worker *worker, const struct order_part *part,
                   order_pass_on *pass_on, void *context)
 {
-    struct arena_budget *const room = pool_waiting_room(worker_pool(worker));
-    if (leave_copy(order, room, part))
+    struct pool *const pool = worker_pool(worker);
+    if (leave_copy(order, pool, part))
         return;
     worker_await_turn(worker, &order->turn, part->number);
     pass_on(context, part);
     for (struct early_part *early; (early = end_turn(order, worker)); free(early)) {
         pass_on(context, &early->part);
-        arena_budget_return(room, room_for(&early->part));
+        pool_unhold(pool, room_for(&early->part));
     }
 }

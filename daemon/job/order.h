@@ -26,7 +26,7 @@ struct order {
 typedef void order_pass_on(void *context, const struct order_part *part);
 
 /* Passes `part` on, and then those that waited for it. Before its turn it leaves a copy for the
- * worker that will have the turn, or waits if the pool's waiting room is full. */
+ * worker that will have the turn, or waits if the pool has no room for one. */
 void order_finish(struct order *order, struct worker *worker, const struct order_part *part,
                   order_pass_on *pass_on, void *context);
 

@@ -182,10 +182,10 @@ struct pool *pool_open(size_t workers, size_t memory)
                           .change = PTHREAD_COND_INITIALIZER,
                           .memory = memory,
                           .waiting_room_size = room,
-                          .budget = {memory - room},
+                          .budget = {memory},
                           .waiting_room = {room},
                           .worker_count = workers};
-    int error = arena_open(&pool->whole, memory, &pool->budget) ? 0 : errno;
+    int error = arena_open(&pool->whole, arena_usable(memory), &pool->budget) ? 0 : errno;
     pool->share = affordable_share(workers, memory);
     /* With one thread all work gets done, so no later failure to start one is an error. */
     pthread_mutex_lock(&pool->mutex);
@@ -231,9 +231,25 @@ void pool_submit(struct pool *pool, struct pool_task *task)
     pthread_mutex_unlock(&pool->mutex);
 }
 
-struct arena_budget *pool_waiting_room(struct pool *pool)
+size_t pool_waiting_room(const struct pool *pool)
 {
-    return &pool->waiting_room;
+    return pool->waiting_room_size;
+}
+
+bool pool_hold(struct pool *pool, size_t size)
+{
+    if (!arena_budget_take(&pool->waiting_room, size))
+        return false;
+    const bool taken = arena_budget_take(&pool->budget, size);
+    if (!taken)
+        arena_budget_return(&pool->waiting_room, size);
+    return taken;
+}
+
+void pool_unhold(struct pool *pool, size_t size)
+{
+    arena_budget_return(&pool->budget, size);
+    arena_budget_return(&pool->waiting_room, size);
 }
 
 struct pool_usage pool_usage(struct pool *pool)
@@ -241,8 +257,7 @@ struct pool_usage pool_usage(struct pool *pool)
     pthread_mutex_lock(&pool->mutex);
     const size_t lent = pool->alone ? pool->waiting_room_size : 0;
     const struct pool_usage usage = {MIN(pool->busy, pool->worker_count),
-                                     pool->memory + lent - pool->budget.available -
-                                         pool->waiting_room.available};
+                                     pool->memory + lent - pool->budget.available};
     pthread_mutex_unlock(&pool->mutex);
     return usage;
 }

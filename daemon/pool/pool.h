@@ -6,7 +6,8 @@
 #ifndef DAEMON_POOL_POOL_H
 #define DAEMON_POOL_POOL_H
 
-#include "core/base/arena.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 enum {
     POOL_SPARE_THREADS = 8 /* that stand in for workers which wait to run alone */
@@ -24,7 +25,7 @@ struct pool_task {
 
 struct pool_usage {
     size_t busy_workers; /* running a task or helping one */
-    size_t memory;       /* bytes that the arenas and the waiting room hold */
+    size_t memory;       /* bytes that arenas and waiting output hold */
 };
 
 /* NULL, with errno set, when the system refuses. */
@@ -36,10 +37,12 @@ void pool_close(struct pool *pool);
 /* From any thread, tasks included. It never waits and never fails. */
 void pool_submit(struct pool *pool, struct pool_task *task);
 
-/* The part of the memory that is set aside for output which waits for its turn: at most an eighth.
- * A job that runs alone may use all the memory nevertheless, so that whether a file fits depends
- * on no other file. */
-struct arena_budget *pool_waiting_room(struct pool *pool);
+/* Output that waits for its turn counts against the memory too, and may take up to an eighth of it.
+ * Only a job that runs alone gets all the memory regardless, so that whether a file fits depends on
+ * no other file. From any thread; pool_hold() returns false if there is no room just now. */
+size_t pool_waiting_room(const struct pool *pool);
+bool pool_hold(struct pool *pool, size_t size);
+void pool_unhold(struct pool *pool, size_t size);
 
 /* From any thread. */
 struct pool_usage pool_usage(struct pool *pool);

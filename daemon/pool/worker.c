@@ -31,8 +31,10 @@ static bool admits_company(const struct pool *pool)
 }
 
 /* The worker stands aside, so that a spare thread can take the tasks that come meanwhile. */
-static void await_empty_pool(struct pool *pool)
+static void await_empty_pool(struct worker *worker)
 {
+    struct pool *const pool = worker->pool;
+    arena_release(&worker->arena);
     pool->busy--;
     pool->aside++;
     pool_start_threads(pool, 1);
@@ -48,7 +50,7 @@ void worker_enter(struct worker *worker, bool alone)
     struct pool *const pool = worker->pool;
     pthread_mutex_lock(&pool->mutex);
     if (alone && pool->admitted > 0)
-        await_empty_pool(pool);
+        await_empty_pool(worker);
     while (!alone && !admits_company(pool))
         help_or_wait(worker);
     pool->admitted++;

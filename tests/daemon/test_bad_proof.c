@@ -1,5 +1,5 @@
 /* A fault in the solver costs an answer, and never gives a wrong one. This program is linked with
- * --wrap=solve_board (bad_proof.mk), so the commands in it run on a solver that lies. */
+ * --wrap=solve_board (commands.mk), so the commands in it run on a solver that lies. */
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>

@@ -40,6 +40,72 @@ static void huge_boards_share_the_memory_and_give_it_back(void **state)
     assert_int_equal(count_entries("spool/done", "*"), 26);
 }
 
+/* A tiny board in a file of that many bytes, all of which its job holds in memory. */
+static const char *padded_board(size_t size)
+{
+    return text("2 2 0\n%s\n", repeated(" ", size - 7));
+}
+
+/* Returns when the job of "first" holds its memory, and cannot end before disarm_faults(). */
+static struct process serve_with_first_held(const char *memory, const char *content)
+{
+    arm_faults();
+    struct process daemon = serve_with((struct serving){
+        .flags = WORDS("--workers", "2", "--memory", memory, "--output", "judge"),
+        .calls = "write */outbox/",
+        .action = ACTION_HOLD,
+        .nth = 1,
+    });
+    drop_text("first", content);
+    wait_until(faults_fired() > 0);
+    return daemon;
+}
+
+static void a_file_waits_for_memory_and_others_overtake_it(void **state)
+{
+    (void)state;
+    struct process daemon = serve_with_first_held("32M", padded_board(24 << 20));
+    drop_text("second", padded_board(24 << 20));
+    wait_until(!exists("spool/inbox/second"));
+    drop_text("tiny", "2 2 0\n");
+    assert_string_equal(verdict_of("tiny"), "YES\n");
+    assert_false(exists("spool/outbox/second.verdict"));
+
+    disarm_faults();
+    assert_string_equal(verdict_of("second"), "YES\n");
+    assert_true(sanitized() || (double)process_memory(daemon, "VmHWM") < (32 + 12) * MEGABYTE);
+    serve_stop(daemon);
+}
+
+static void a_hopeless_file_is_refused_while_a_long_job_runs(void **state)
+{
+    (void)state;
+    struct process daemon = serve_with_first_held("32M", "2 2 0\n");
+    for (size_t side = 8200; side <= 12200; side += 1000) { /* each runs out at another step */
+        const char *name = text("side%zu", side);
+        write_file(name, text("%zu %zu 0\n", side, side));
+        if (dominod("solve", "--memory=32M", "--output=judge", name).status == 0)
+            continue;
+        drop_text(name, read_file(name, NULL));
+        assert_contains(verdict_of(name), "memory = 32M");
+    }
+    assert_true(exists("spool/outbox/side12200.verdict"));
+    disarm_faults();
+    serve_stop(daemon);
+}
+
+static void it_serves_with_384_workers_and_750_gigabytes(void **state)
+{
+    (void)state;
+    if (sanitized())
+        skip();
+    struct process daemon = serve("--workers", "384", "--memory", "750G");
+    drop_boards(0, 20);
+    await_empty_spool();
+    serve_stop(daemon);
+    assert_boards_answered(20);
+}
+
 static void only_a_board_that_does_not_fit_alone_fails(void **state)
 {
     (void)state;
@@ -87,22 +153,28 @@ static struct process serve_long_job(enum phase phase, const char *time_limit)
     else if (phase == SOLVING)
         drop_text("long", endless_boards());
     else
-        drop_text("long", "proof_cells = all\n16384 4096 0\n");
+        drop_text("long", "proof_cells = all\n4096 2048 0\n");
     wait_until(faults_fired() > 0 || exists("spool/failed/long"));
     return daemon;
 }
 
+/* The limit grows until the job gets as far as the phase. A slow call takes 100 ms, and each of two
+ * workers may have one under way at the limit. */
 static void the_time_limit_interrupts_reading_solving_and_writing(void **state)
 {
     (void)state;
     for (enum phase phase = READING; phase < PHASES; phase++) {
-        struct process daemon = serve_long_job(phase, "300ms");
-        assert_contains(verdict_of("long"), "ERROR\nreason: the file takes longer than time_limit");
-        assert_in_range(faults_fired(), 0, 12);
-        memory_once_idle(daemon);
-        serve_stop(daemon);
-        assert_int_equal(count_entries("spool/outbox", "*"), 1);
-        remove_tree("spool");
+        for (size_t limit_ms = 300, calls = 0; calls == 0; limit_ms *= 2) {
+            struct process daemon = serve_long_job(phase, text("%zums", limit_ms));
+            assert_contains(verdict_of("long"),
+                            "ERROR\nreason: the file takes longer than time_limit");
+            calls = faults_fired() - (phase == WRITING); /* the ERROR is written too */
+            assert_in_range(calls, 0, 2 * (limit_ms / 100 + 2));
+            memory_once_idle(daemon);
+            serve_stop(daemon);
+            assert_int_equal(count_entries("spool/outbox", "*"), 1);
+            remove_tree("spool");
+        }
     }
 }
 
@@ -150,6 +222,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(huge_boards_share_the_memory_and_give_it_back),
+        scratch_test(a_file_waits_for_memory_and_others_overtake_it),
+        scratch_test(a_hopeless_file_is_refused_while_a_long_job_runs),
+        scratch_test(it_serves_with_384_workers_and_750_gigabytes),
         scratch_test(only_a_board_that_does_not_fit_alone_fails),
         scratch_test(endless_output_stops_at_max_output),
         scratch_test(the_time_limit_interrupts_reading_solving_and_writing),

@@ -78,6 +78,14 @@ bool process_running(struct process process)
     return info.si_pid == 0;
 }
 
+bool process_sleeps(struct process process)
+{
+    return shell("for look in 1 2 3; do ! grep -q '^State:.[RD]' /proc/%d/task/*/status || exit; "
+                 "done",
+                 process.pid)
+               .status == 0;
+}
+
 static int reap(struct process process)
 {
     int status = 0;

@@ -37,6 +37,9 @@ struct ended process_wait(struct process process);
 struct ended process_stop(struct process process, int signal);
 bool process_running(struct process process);
 
+/* Whether all its threads were asleep at several looks in a row. */
+bool process_sleeps(struct process process);
+
 /* Standard error so far. */
 const char *process_errors(struct process process);
 

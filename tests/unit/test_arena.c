@@ -63,6 +63,19 @@ static void running_out_fails_one_allocation_and_changes_nothing(void **state)
     arena_close(&arena);
 }
 
+static void a_failure_is_remembered_until_the_next_rewind(void **state)
+{
+    (void)state;
+    struct arena arena = opened(MEBIBYTE, NULL);
+    assert_null(arena_alloc(&arena, 3, MEBIBYTE));
+    assert_non_null(arena_alloc(&arena, 1, 1));
+    assert_null(arena_alloc(&arena, 1, MEBIBYTE));
+    assert_int_equal(arena.wanted, 3 * MEBIBYTE);
+    arena_rewind(&arena, 0);
+    assert_int_equal(arena.wanted, 0);
+    arena_close(&arena);
+}
+
 static void zeroed_memory_is_zero_whatever_was_there(void **state)
 {
     (void)state;
@@ -135,6 +148,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(allocations_are_aligned_and_apart),
         cmocka_unit_test(running_out_fails_one_allocation_and_changes_nothing),
+        cmocka_unit_test(a_failure_is_remembered_until_the_next_rewind),
         cmocka_unit_test(zeroed_memory_is_zero_whatever_was_there),
         cmocka_unit_test(arenas_share_their_budget_and_give_it_back),
         cmocka_unit_test(a_reset_gives_back_large_pages_and_keeps_small_ones),

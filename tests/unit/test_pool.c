@@ -43,7 +43,7 @@ static void submit(struct scene *scene, size_t index,
 static int open_scene(void **state)
 {
     static struct scene scene;
-    scene = (struct scene){.pool = pool_open(WORKERS, 16 * MEBIBYTE)};
+    scene = (struct scene){.pool = pool_open(WORKERS, 8 * MEBIBYTE)};
     *state = &scene;
     return scene.pool ? 0 : -1;
 }
@@ -97,7 +97,7 @@ static void take_some_then_all(struct pool_task *task, struct worker *worker)
     for (int alone = 0; alone <= 1; alone++) {
         worker_enter(worker, alone);
         const size_t others = scene->inside++;
-        scene->faults += !arena_alloc(worker_arena(worker), alone ? 16 : 1, MEBIBYTE);
+        scene->faults += !arena_alloc(worker_arena(worker), alone ? 8 : 1, MEBIBYTE);
         usleep(50);
         scene->faults += alone && (others > 0 || scene->inside > 1);
         scene->inside--;
@@ -112,6 +112,21 @@ static void a_job_that_is_alone_gets_the_whole_budget(void **state)
     for (size_t i = 0; i < TASKS; i++)
         submit(scene, i, take_some_then_all);
     wait_until(scene->done == TASKS);
+    pool_close(scene->pool);
+    assert_int_equal(scene->faults, 0);
+}
+
+static void waiting_output_counts_against_the_memory_but_not_for_a_job_that_is_alone(void **state)
+{
+    struct scene *const scene = *state;
+    const size_t room = pool_waiting_room(scene->pool);
+    assert_true(pool_hold(scene->pool, room));
+    assert_false(pool_hold(scene->pool, 1));
+    assert_int_equal(pool_usage(scene->pool).memory, MEBIBYTE);
+    submit(scene, 0, take_some_then_all);
+    wait_until(scene->done == 1);
+    pool_unhold(scene->pool, room);
+    assert_int_equal(pool_usage(scene->pool).memory, 0);
     pool_close(scene->pool);
     assert_int_equal(scene->faults, 0);
 }
@@ -149,6 +164,19 @@ static void jobs_overtake_one_that_waits_to_be_alone_behind_a_long_one(void **st
     for (size_t i = 2; i < TASKS; i++)
         submit(scene, i, enter_with_others);
     wait_until(scene->done == TASKS - 2);
+    scene->go_on = true;
+    pool_close(scene->pool);
+    assert_int_equal(scene->faults, 0);
+}
+
+static void jobs_that_wait_to_be_alone_leave_their_workers_to_others(void **state)
+{
+    struct scene *const scene = *state;
+    submit(scene, 0, hold_memory);
+    wait_until(scene->inside == 1);
+    for (size_t i = 1; i < TASKS; i++)
+        submit(scene, i, i <= POOL_SPARE_THREADS ? enter_alone : enter_with_others);
+    wait_until(scene->done == TASKS - 1 - POOL_SPARE_THREADS);
     scene->go_on = true;
     pool_close(scene->pool);
     assert_int_equal(scene->faults, 0);
@@ -287,6 +315,10 @@ int main(void)
                                open_scene),
         cmocka_unit_test_setup(a_stream_of_jobs_does_not_starve_one_that_waits_to_be_alone,
                                open_scene),
+        cmocka_unit_test_setup(jobs_that_wait_to_be_alone_leave_their_workers_to_others,
+                               open_scene),
+        cmocka_unit_test_setup(
+            waiting_output_counts_against_the_memory_but_not_for_a_job_that_is_alone, open_scene),
         cmocka_unit_test_setup(idle_workers_share_a_loop, open_scene),
         cmocka_unit_test_setup(a_loop_never_waits_for_a_busy_worker, open_scene),
         cmocka_unit_test_setup(helpers_keep_their_turns_and_leave_for_a_new_task, open_scene),
