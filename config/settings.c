@@ -1,13 +1,13 @@
 #include "config/settings.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "config/machine.h"
+#include "config/names.h"
 #include "config/snapshot.h"
 #include "config/values.h"
 
@@ -135,23 +135,15 @@ const struct settings *settings_reload(const struct settings_source *source,
     return loaded;
 }
 
-bool settings_ignores(const struct settings *settings, const char *name)
-{
-    char globs[IGNORE_SIZE];
-    stpcpy(globs, settings->ignore);
-    for (char *rest = globs, *glob; (glob = strsep(&rest, " \t"));)
-        if (fnmatch(glob, name, 0) == 0)
-            return true;
-    return false;
-}
-
 struct board_options settings_for_file(const struct settings *settings, const char *name)
 {
     const struct snapshot *const snapshot = snapshot_of(settings);
-    const char *const slash = strrchr(name, '/');
+    if (!snapshot->overrides)
+        return settings->boards;
+    const struct given_name given = given_name_of(settings, name);
     struct board_options options = settings->boards;
     for (const struct override *section = snapshot->overrides; section; section = section->next) {
-        if (fnmatch(section->glob, slash ? slash + 1 : name, 0) != 0)
+        if (!given_name_matches(&given, section->glob))
             continue;
         for (const struct key *key = keys; key < keys + KEY_COUNT; key++)
             if (section->keys & ~snapshot->flagged & key_bit(key))

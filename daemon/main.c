@@ -9,6 +9,7 @@
 #include "config/version.h"
 #include "core/base/quote.h"
 #include "daemon/cli/commands.h"
+#include "daemon/cli/terminal.h"
 
 enum {
     COMMAND_COUNT = 6,
@@ -223,7 +224,7 @@ static bool hold_standard_streams(void)
 
 int main(int argc, char **argv)
 {
-    if (!hold_standard_streams())
+    if (!hold_standard_streams() || !make_standard_streams_wait())
         return EXIT_SYSTEM;
     const enum exit_status status = dispatch(argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_SYSTEM)

@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 
 #include "core/base/quote.h"
+#include "daemon/cli/name_clash.h"
 #include "daemon/cli/runner.h"
 #include "daemon/clock.h"
 #include "daemon/job/input.h"
@@ -21,36 +23,6 @@ static atomic_int caught_signal;
 static void note_signal(int number)
 {
     caught_signal = number;
-}
-
-static int compare_names(const void *one, const void *other)
-{
-    return strcmp(basename(*(const char *const *)one), basename(*(const char *const *)other));
-}
-
-static enum exit_status check_names(const struct session *session)
-{
-    const char **const sorted = calloc(session->file_count, sizeof *sorted);
-    if (!sorted)
-        return complain(EXIT_SYSTEM, "%s", strerror(errno));
-    memcpy(sorted, session->files, session->file_count * sizeof *sorted);
-    qsort(sorted, session->file_count, sizeof *sorted, compare_names);
-    enum exit_status status = EXIT_DONE;
-    for (size_t i = 0; i < session->file_count && status == EXIT_DONE; i++) {
-        char one[QUOTED_NAME_SIZE];
-        char other[QUOTED_NAME_SIZE];
-        if (strcmp(sorted[i], "-") == 0)
-            status = complain(EXIT_USAGE, "--outbox names verdicts after their files, so it "
-                                          "cannot take standard input");
-        else if (i > 0 && compare_names(&sorted[i - 1], &sorted[i]) == 0)
-            status = complain(EXIT_USAGE,
-                              "\"%s\" and \"%s\" have the same name, and would have "
-                              "the same verdict file",
-                              quote_string(one, sizeof one, sorted[i - 1]),
-                              quote_string(other, sizeof other, sorted[i]));
-    }
-    free(sorted);
-    return status;
 }
 
 /* Of the earliest file that is being worked on. Returns false if all are waiting. */
@@ -99,10 +71,20 @@ static void show_progress(struct session *session)
     }
 }
 
+/* Each of 384 workers may have its input, a draft and a picture open, and 1024 is a common limit.
+ */
+static void allow_all_descriptors(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        (void)setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 static enum exit_status run_session(struct session *session)
 {
     const struct invocation *const invocation = session->invocation;
     const struct settings *const settings = invocation->settings;
+    allow_all_descriptors();
     terminal_open(&session->terminal);
     sem_init(&session->finished, 0, 0);
     struct pool *const pool = pool_open(settings->workers, settings->memory);
@@ -135,7 +117,7 @@ static enum exit_status run_session(struct session *session)
 static enum exit_status run_into_outbox(struct session *session)
 {
     const char *const path = session->invocation->settings->outbox;
-    enum exit_status status = check_names(session);
+    enum exit_status status = refuse_equal_names(session->files, session->file_count);
     if (status != EXIT_DONE)
         return status;
     const int error = outbox_open(&session->outbox, path);
@@ -144,7 +126,9 @@ static enum exit_status run_into_outbox(struct session *session)
         return complain(EXIT_SYSTEM, "cannot open the outbox %s: %s",
                         quote_string(shown, sizeof shown, path), strerror(error));
     catch_ending_signals(note_signal); /* so that no draft stays in the outbox */
-    status = run_session(session);
+    status = refuse_folded_names(&session->outbox, session->files, session->file_count);
+    if (status == EXIT_DONE)
+        status = run_session(session);
     outbox_close(&session->outbox);
     if (caught_signal)
         raise(caught_signal);

@@ -7,9 +7,35 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "daemon/spool/files.h"
+
 #define ERASE_LINE "\r\033[K"
 #define WRAP_OFF "\033[?7l"
 #define WRAP_ON "\033[?7h"
+
+static ssize_t write_waiting(void *fd, const char *data, size_t size)
+{
+    const int error = file_write(*(const int *)fd, (struct bytes){(const uint8_t *)data, size});
+    if (error != 0)
+        errno = error;
+    return error == 0 ? (ssize_t)size : 0;
+}
+
+bool make_standard_streams_wait(void)
+{
+    static int out = STDOUT_FILENO;
+    static int err = STDERR_FILENO;
+    const cookie_io_functions_t functions = {.write = write_waiting};
+    FILE *const new_out = fopencookie(&out, "w", functions);
+    FILE *const new_err = fopencookie(&err, "w", functions);
+    if (!new_out || !new_err)
+        return false;
+    stdout = new_out;
+    stderr = new_err;
+    setvbuf(stdout, NULL, isatty(out) ? _IOLBF : _IOFBF, 0);
+    setvbuf(stderr, NULL, _IONBF, 0);
+    return true;
+}
 
 void catch_ending_signals(void (*handler)(int))
 {

@@ -20,6 +20,10 @@ struct terminal {
     atomic_int error;  /* the first failure of standard output, after which all is dropped */
 };
 
+/* Replaces `stdout` and `stderr` with streams that wait if their descriptor is non-blocking, as
+ * Node.js leaves its pipes. The flag is shared with other processes, so it is not ours to clear. */
+bool make_standard_streams_wait(void);
+
 /* Calls `handler` for the first SIGHUP, SIGINT or SIGTERM, unless the signal is being ignored. */
 void catch_ending_signals(void (*handler)(int));
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -85,6 +86,14 @@ static enum status load_regular(struct input *input, uint64_t limit, const struc
     return input->error != 0 || input->changed ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
+ssize_t read_waiting(int fd, void *buffer, size_t size)
+{
+    ssize_t got;
+    while ((got = read(fd, buffer, size)) < 0 && errno == EAGAIN)
+        (void)poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, -1);
+    return got;
+}
+
 /* Nothing in an arena moves, so the buffer grows in place. */
 static enum status load_stream(struct input *input, uint64_t limit, const struct host *host,
                                struct arena *arena)
@@ -102,7 +111,7 @@ static enum status load_stream(struct input *input, uint64_t limit, const struct
                 return STATUS_NO_MEMORY;
             room += piece;
         }
-        const ssize_t got = read(input->fd, data + size, room - size);
+        const ssize_t got = read_waiting(input->fd, data + size, room - size);
         if (got == 0) {
             arena_rewind(arena, start + size);
             input->bytes = (struct bytes){data, size};

@@ -42,6 +42,9 @@ enum status input_start_reader(const struct input *input, const struct settings 
                                const struct host *host, struct board_options *options,
                                struct board_reader *reader, struct fault *fault);
 
+/* Like read(), but it also waits for a descriptor that someone has made non-blocking. */
+ssize_t read_waiting(int fd, void *buffer, size_t size);
+
 /* Opens a file that a user named, where "-" is standard input. -1, with errno set, on failure. */
 int operand_open(const char *operand);
 

@@ -207,13 +207,3 @@ int spool_is_served(const struct settings *settings, bool *served)
     close(fd);
     return error;
 }
-
-int spool_open_inbox(const struct settings *settings, int *inbox)
-{
-    int root;
-    int error = folder_open(settings->spool, parts[SPOOL_ROOT].mode, &root);
-    if (error)
-        return error;
-    close(root);
-    return folder_open(settings->inbox, parts[SPOOL_INBOX].mode, inbox);
-}

@@ -55,7 +55,4 @@ bool spool_ignores(const struct settings *settings, const char *name);
 /* Whether a daemon holds the lock, found without taking it. Returns 0 or an errno value. */
 int spool_is_served(const struct settings *settings, bool *served);
 
-/* Opens the inbox alone, which is created if need be. Returns 0 or an errno value. */
-int spool_open_inbox(const struct settings *settings, int *inbox);
-
 #endif

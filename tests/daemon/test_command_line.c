@@ -55,6 +55,7 @@ static void submit_refuses_flags_that_would_not_reach_the_daemon(void **state)
     assert_ended(dominod("submit", "--order", "row-column", "board"), 2, "top of a text board");
     assert_ended(dominod("submit", "--time-limit", "1s", "board"), 2, "\"time_limit = ...\"");
     assert_false(exists("spool"));
+    assert_int_equal(shell("mkdir -p s/inbox").status, 0);
     assert_int_equal(dominod("submit", "--spool", "s", "--max-file", "1M", "board").status, 0);
 }
 

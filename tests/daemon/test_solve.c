@@ -1,5 +1,6 @@
 /* What `solve` prints, and in which order. */
 #include <fcntl.h>
+#include <poll.h>
 #include <regex.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -52,6 +53,55 @@ static void a_bad_file_is_reported_in_its_place_and_gives_no_answer(void **state
     assert_string_equal(ended.out,
                         "YES\nERROR\nba\\x0ad:3:\nERROR\nmissing:\nERROR\nfolder:\nYES\n");
     assert_int_equal(ended.status, 1);
+}
+
+static void json_and_judge_have_a_line_for_each_refused_file(void **state)
+{
+    (void)state;
+    write_file("good", "2 2 0\n");
+    write_file("bad", "3 3 0\n2 2 1\n5 5\n");
+    const struct ended ended = dominod("solve", "--output=json", "bad", "good", "missing");
+    assert_int_equal(ended.status, 1);
+    assert_int_equal(occurrences(ended.out, "\n"), 3);
+    assert_int_equal(occurrences(ended.out, "{\"verdict\":\"ERROR\""), 2);
+    assert_int_equal(dominod("solve", "--output=json", "--outbox=out", "bad").status, 1);
+    const char *const record = read_file("out/bad.verdict", NULL);
+    assert_memory_equal(ended.out, record, strlen(record));
+    assert_string_equal(dominod("solve", "bad").out, "");
+
+    /* The record follows what was printed before a limit, on a line of its own. */
+    write_file("wide", repeated("1000 1000 0\n", 3));
+    assert_contains(dominod("solve", "--output=json", "--max-output=1500K", "wide").out,
+                    "\n{\"verdict\":\"ERROR\"");
+}
+
+/* The ends of two pipes become the child's standard input and output. */
+static void non_blocking_standard_streams_are_waited_for(void **state)
+{
+    (void)state;
+    int in[2];
+    int out[2];
+    assert_true(pipe2(in, O_CLOEXEC) == 0 && pipe2(out, O_CLOEXEC) == 0);
+    const int child_in = fcntl(in[0], F_DUPFD, 0);
+    const int child_out = fcntl(out[1], F_DUPFD, 0);
+    assert_true(fcntl(in[0], F_SETFL, O_NONBLOCK) == 0 && fcntl(out[1], F_SETFL, O_NONBLOCK) == 0);
+    const char *const line = text("exec $DOMINOD solve <&%d >&%d", child_in, child_out);
+    const struct process solve =
+        process_start((struct launch){.program = "bash", .arguments = WORDS("-c", line)});
+    assert_true(close(child_out) == 0 && close(out[1]) == 0);
+
+    wait_until(process_sleeps(solve));
+    assert_int_equal(write(in[1], "600 600 0\n", 10), 10);
+    close(in[1]);
+    wait_until(poll(&(struct pollfd){.fd = out[0], .events = POLLIN}, 1, 0) > 0 &&
+               process_sleeps(solve));
+    size_t size = 0;
+    char piece[4096];
+    for (ssize_t got; (got = read(out[0], piece, sizeof piece)) > 0;)
+        size += (size_t)got;
+    assert_string_equal(process_wait(solve).err, "");
+    assert_int_equal(size, strlen(shell("echo 600 600 0 | $DOMINOD solve").out));
+    assert_true(close(child_in) == 0 && close(in[0]) == 0 && close(out[0]) == 0);
 }
 
 static void a_file_takes_settings_from_its_section_and_its_own_lines(void **state)
@@ -172,7 +222,7 @@ static const char *shown_so_far(int terminal, char *screen, size_t size)
 static void long_work_shows_progress_on_a_terminal_only(void **state)
 {
     (void)state;
-    write_file("long", repeated("2000 2000 0\n", 500000));
+    write_file("long", repeated("8000 8000 0\n", 500000));
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
     if (terminal < 0)
         skip(); /* a chroot may have no terminals */
@@ -197,6 +247,8 @@ int main(void)
         scratch_test(standard_input_is_answered_from_a_file_or_a_pipe),
         scratch_test(several_files_are_named_and_set_apart),
         scratch_test(a_bad_file_is_reported_in_its_place_and_gives_no_answer),
+        scratch_test(json_and_judge_have_a_line_for_each_refused_file),
+        scratch_test(non_blocking_standard_streams_are_waited_for),
         scratch_test(a_file_takes_settings_from_its_section_and_its_own_lines),
         scratch_test(the_bytes_depend_on_neither_workers_nor_instruction_set),
         scratch_test(a_long_file_is_printed_up_to_its_first_bad_board),

@@ -77,6 +77,27 @@ static void a_second_run_sets_the_first_verdict_and_pictures_aside(void **state)
     assert_string_equal(shell("cat out/board.verdict.~*~").out, "YES\nYES\n");
 }
 
+static void a_picture_of_an_earlier_board_never_stays_beside_a_new_verdict(void **state)
+{
+    (void)state;
+    write_file("board", "2 2 0\n");
+    assert_int_equal(dominod("solve", "--picture=png", "--outbox=out", "board").status, 0);
+    assert_int_equal(shell("rm out/board.verdict && echo 3 3 0 >board").status, 0);
+    assert_int_equal(dominod("solve", "--outbox=out", "board").status, 0);
+    assert_false(exists("out/board.verdict.1.png"));
+    assert_int_equal(count_entries("out", "board.verdict.~*~.1.png"), 1);
+}
+
+/* tests/mounts/exfat.sh has the other case. */
+static void names_that_differ_in_case_are_two_where_the_outbox_tells_them_apart(void **state)
+{
+    (void)state;
+    write_file("a.txt", "2 2 0\n");
+    write_file("A.txt", "3 3 0\n");
+    assert_int_equal(dominod("solve", "--outbox=out", "a.txt", "A.txt").status, 0);
+    assert_int_equal(count_entries("out", "*"), 2);
+}
+
 static void a_job_that_runs_again_alone_starts_its_verdict_afresh(void **state)
 {
     (void)state;
@@ -117,6 +138,8 @@ int main(void)
         scratch_test(inputs_without_a_name_of_their_own_are_refused_at_once),
         scratch_test(the_first_hundred_boards_are_drawn_alike_by_any_number_of_workers),
         scratch_test(a_second_run_sets_the_first_verdict_and_pictures_aside),
+        scratch_test(a_picture_of_an_earlier_board_never_stays_beside_a_new_verdict),
+        scratch_test(names_that_differ_in_case_are_two_where_the_outbox_tells_them_apart),
         scratch_test(a_job_that_runs_again_alone_starts_its_verdict_afresh),
         scratch_test(a_signal_leaves_finished_verdicts_and_no_draft),
         scratch_test(a_verdict_that_cannot_be_written_is_status_3_and_leaves_nothing),
