@@ -38,8 +38,13 @@ bool outbox_has_verdict(const struct outbox *outbox, const char *name);
  * NAME.verdict.~STAMP~.N.png. That there are none is no error. */
 int outbox_move_aside(const struct outbox *outbox, const char *name);
 
-/* Removes the drafts that a killed process of the same `writer` left. None may be in use. */
-void outbox_sweep(const struct outbox *outbox);
+/* Removes the drafts that a killed process of the same `writer` left. None may be in use.
+ * Returns false if it has made sure, on the way, that the folder has no pictures. */
+bool outbox_sweep(const struct outbox *outbox);
+
+/* With false, this process looks for no old pictures until it draws one. The two lookups that this
+ * spares each verdict are a tenth of the daemon's time on tmpfs. */
+void outbox_expect_pictures(bool expected);
 
 struct draft {
     const struct outbox *outbox;

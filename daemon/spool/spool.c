@@ -154,7 +154,7 @@ enum status spool_open(struct spool *spool, const struct settings *settings, str
     struct stat root = {0};
     fstat(spool->fd[SPOOL_ROOT], &root);
     spool->outbox = (struct outbox){spool->fd[SPOOL_OUTBOX], VERDICT_MODE, root.st_ino};
-    outbox_sweep(&spool->outbox);
+    outbox_expect_pictures(outbox_sweep(&spool->outbox));
     spool->shared = folder_is_shared(spool->fd[SPOOL_INBOX]);
     return STATUS_OK;
 }
@@ -170,6 +170,7 @@ enum status spool_reopen(struct spool *spool, struct fault *fault)
     struct spool fresh = *spool;
     enum status status = open_parts(&fresh, spool, fault);
     if (status == STATUS_OK) {
+        outbox_expect_pictures(true);
         if (!spool_is_in_place(spool, SPOOL_OUTBOX))
             outbox_sweep(&spool->outbox);
         DIR *old_work =
