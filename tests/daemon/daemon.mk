@@ -4,7 +4,7 @@ SERVE_TESTS := $(filter %/test_submit $(BUILD)/tests/daemon/test_serve%,$(TESTS)
 
 $(PRELOAD): tests/daemon/faults/preload.c tests/daemon/faults/rules.h | packages
 	@mkdir -p $(@D)
-	$(CC) -I. -D_GNU_SOURCE -std=c11 -O1 -g $(WARNINGS) -shared -fPIC -o $@ $<
+	$(CC) -I. -D_GNU_SOURCE -std=c11 -O1 -g $(WARNINGS) -shared -fPIC -o $@ $< -ldl
 
 $(SERVE_TESTS): | $(PRELOAD)
 

@@ -3,8 +3,10 @@
 #undef _FORTIFY_SOURCE
 #undef _FILE_OFFSET_BITS
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <gnu/lib-names.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -190,6 +192,21 @@ REPLACES(close, int, faulty_close, int fd)
     int error = errno;
     int result = (int)syscall(SYS_close, fd);
     return failed ? refuse(error) : result;
+}
+
+/* ThreadSanitizer misses the opens and closes above. If it saw this close, it would report a race
+ * with whichever thread last had a descriptor of the same number. */
+static int (*library_closedir)(void *listing);
+
+__attribute__((constructor)) static void find_closedir(void)
+{
+    void *symbol = dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "closedir");
+    memcpy((void *)&library_closedir, (void *)&symbol, sizeof symbol);
+}
+
+REPLACES(closedir, int, unseen_closedir, void *listing)
+{
+    return library_closedir(listing);
 }
 
 REPLACES(fdatasync, int, faulty_fdatasync, int fd)
