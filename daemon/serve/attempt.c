@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "config/names.h"
 #include "daemon/clock.h"
 #include "daemon/job/draft_output.h"
 #include "daemon/serve/crash.h"
@@ -30,6 +31,10 @@ static struct probe probe_drop(struct attempt *attempt)
     const struct spool *spool = attempt->spool;
     struct probe_rules rules = {attempt->settings->settle_ms, spool->shared};
     struct hearsay hearsay = attempt->hearsay;
+
+    /* No event tells of a rename on another machine, but `submit` always renames. */
+    if (rules.shared && hearsay.hint <= HINT_SEEN && drop_name_has_token(attempt->name))
+        hearsay.hint = HINT_RENAMED;
     if (drop->step == DROP_TO_CLAIM)
         return probe_file(spool->fd[SPOOL_INBOX], attempt->name, hearsay, rules, &drop->sighting);
 

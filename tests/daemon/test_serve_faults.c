@@ -204,6 +204,25 @@ static void a_job_outlives_its_folders(void **state)
     }
 }
 
+static void a_long_job_does_not_delay_a_new_inbox(void **state)
+{
+    (void)state;
+    arm_faults();
+    struct process daemon =
+        serve_with((struct serving){.flags = WORDS("--rescan", "20ms", "--workers", "2"),
+                                    .calls = "read *.0.b0",
+                                    .action = ACTION_HOLD});
+    drop_boards(0, 1);
+    wait_until(faults_fired() > 0);
+    assert_int_equal(rmdir("spool/inbox"), 0);
+    wait_until(exists("spool/inbox"));
+    await_round();
+    disarm_faults();
+    await_empty_spool();
+    serve_stop(daemon);
+    assert_boards_answered(1);
+}
+
 static void an_input_that_is_deleted_from_work_still_gets_its_verdict(void **state)
 {
     (void)state;
@@ -236,6 +255,7 @@ int main(void)
         scratch_test(each_folder_may_be_deleted_or_replaced),
         scratch_test(events_come_from_the_new_inbox),
         scratch_test(a_job_outlives_its_folders),
+        scratch_test(a_long_job_does_not_delay_a_new_inbox),
         scratch_test(an_input_that_is_deleted_from_work_still_gets_its_verdict),
         scratch_test(a_folder_that_cannot_be_put_back_pauses_the_daemon),
         scratch_test(a_read_only_outbox_pauses_the_daemon),

@@ -105,6 +105,19 @@ static void pictures_move_aside_even_if_their_verdict_was_collected(void **state
     assert_string_equal(shell("cat spool/outbox/b0.verdict.~*~.1.svg").out, "earlier");
 }
 
+static void so_do_pictures_that_were_drawn_since_the_start(void **state)
+{
+    (void)state;
+    struct process daemon = serve(NULL);
+    drop_text("b", "picture = png\n1 2 0\n");
+    await_empty_spool();
+    assert_int_equal(unlink("spool/outbox/b.verdict"), 0);
+    drop_text("b", board_text(0));
+    assert_string_equal(verdict_of("b"), board_verdict(0));
+    assert_false(exists("spool/outbox/b.verdict.1.png"));
+    serve_stop(daemon);
+}
+
 static void a_late_verdict_is_never_shown_as_that_of_a_newer_drop(void **state)
 {
     (void)state;
@@ -218,6 +231,7 @@ int main(void)
         scratch_test(the_drops_of_one_name_are_answered_in_order),
         scratch_test(earlier_verdicts_and_pictures_move_aside_when_the_drop_is_seen),
         scratch_test(pictures_move_aside_even_if_their_verdict_was_collected),
+        scratch_test(so_do_pictures_that_were_drawn_since_the_start),
         scratch_test(a_late_verdict_is_never_shown_as_that_of_a_newer_drop),
         scratch_test(links_and_fifos_are_refused_unread),
         scratch_test(a_folder_stays_and_gets_one_verdict),

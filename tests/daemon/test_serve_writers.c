@@ -114,7 +114,7 @@ static void on_a_share_a_file_rests_for_30_s_by_the_daemons_own_clock(void **sta
     assert_contains(serve_stop(daemon).err, "has not changed for 30 s");
 }
 
-static void on_a_share_renames_do_not_wait(void **state)
+static void on_a_share_renames_and_submit_do_not_wait(void **state)
 {
     (void)state;
     write_file("board", board_text(1));
@@ -124,6 +124,11 @@ static void on_a_share_renames_do_not_wait(void **state)
     };
     struct process daemon = serve_with(serving);
     await_round();
+    serve_stop(daemon);
+
+    serving.without = WITHOUT_LOCAL_DISK " " WITHOUT_EVENTS;
+    daemon = serve_with(serving);
+    assert_string_equal(dominod("submit", "--wait", "board").out, board_verdict(1));
     serve_stop(daemon);
 }
 
@@ -136,7 +141,7 @@ int main(void)
         scratch_test(without_leases_another_close_does_not_end_a_writer),
         scratch_test(without_leases_a_writer_from_before_the_start_is_waited_for),
         scratch_test(on_a_share_a_file_rests_for_30_s_by_the_daemons_own_clock),
-        scratch_test(on_a_share_renames_do_not_wait),
+        scratch_test(on_a_share_renames_and_submit_do_not_wait),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,6 +137,34 @@ static void neither_a_scan_nor_a_chmod_hides_an_unclosed_write(void **state)
     }
 }
 
+static enum openers openers_now(struct queue *queue)
+{
+    struct hearsay hearsay;
+    queue_wake(queue, NEVER);
+    struct entry *entry = queue_start(queue, &hearsay);
+    queue_retry(queue, entry, hearsay.hint, NOW);
+    return hearsay.openers;
+}
+
+static void openers_are_counted_from_the_creation_until_events_are_lost(void **state)
+{
+    struct queue *queue = *state;
+    queue_note_event(queue, "a", HINT_CLOSED, NOW);
+    assert_int_equal(openers_now(queue), OPENERS_UNKNOWN);
+
+    queue_note_event(queue, "a", HINT_CREATED, NOW);
+    struct entry *entry = queue_find(queue, "a");
+    queue_note_opener(entry, true);
+    queue_note_opener(entry, true);
+    queue_note_opener(entry, false);
+    assert_int_equal(openers_now(queue), OPENERS_PRESENT);
+    queue_note_opener(entry, false);
+    assert_int_equal(openers_now(queue), OPENERS_GONE);
+
+    queue_forget_hints(queue);
+    assert_int_equal(openers_now(queue), OPENERS_UNKNOWN);
+}
+
 static void a_crowd_of_waiting_files_keeps_out_only_its_own_kind(void **state)
 {
     struct queue *queue = *state;
@@ -171,6 +199,7 @@ int main(void)
         queue_test(a_name_that_is_dropped_again_follows_its_earlier_drop),
         queue_test(a_rename_that_is_heard_of_during_the_probe_ends_the_wait),
         queue_test(neither_a_scan_nor_a_chmod_hides_an_unclosed_write),
+        queue_test(openers_are_counted_from_the_creation_until_events_are_lost),
         queue_test(a_crowd_of_waiting_files_keeps_out_only_its_own_kind),
         queue_test(a_folder_is_forgotten_when_a_scan_misses_it),
     };
