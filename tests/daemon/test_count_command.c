@@ -36,6 +36,27 @@ static void assert_refused(const char *board, const char *limit, const char *rea
     assert_int_equal(ended.status, 1);
 }
 
+/* Its rows are for goal = structure too. */
+static void the_public_table_of_counts_holds(void **state)
+{
+    (void)state;
+    const char *const boards = getenv("DOMINOD_PUBLIC_BOARDS");
+    const char *const folder =
+        text("%s/counts", boards ? boards : text("%s/../shared/boards", project_path()));
+    if (!exists(folder)) {
+        print_message("%s is absent, so the published counts are not tried\n", folder);
+        skip();
+    }
+    const char *const expected = shell("tail -n +2 '%s/expected.tsv' | cut -f 1-3", folder).out;
+    assert_contains(expected, "--goal count");
+    const struct ended ended =
+        shell("cd '%s' && tail -n +2 expected.tsv | while IFS='\t' read -r file flags rest; do "
+              "printf '%%s\t%%s\t' \"$file\" \"$flags\"; "
+              "\"$DOMINOD\" solve --output judge $flags \"$file\" | paste -s -d ' '; done",
+              folder);
+    assert_string_equal(ended.out, expected);
+}
+
 static void the_bytes_are_the_same_for_every_instruction_set_and_number_of_workers(void **state)
 {
     (void)state;
@@ -110,6 +131,7 @@ static void many_workers_count_in_the_memory_that_one_needs(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        scratch_test(the_public_table_of_counts_holds),
         scratch_test(the_bytes_are_the_same_for_every_instruction_set_and_number_of_workers),
         scratch_test(verify_rejects_a_count_that_is_off_by_one),
         scratch_test(a_board_past_the_size_limit_is_refused),
