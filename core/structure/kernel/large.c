@@ -1,6 +1,7 @@
 /* What a domino reaches both forwards and backwards is its strong component. That takes two floods,
  * which pay only for a large one. */
 #include "core/base/pace.h"
+#include "core/base/shuffle.h"
 #include "core/structure/kernel/bulk.h"
 
 enum {
@@ -26,7 +27,7 @@ static uint64_t drop_component(const struct bulk *bulk, uint32_t index)
 static bool start_in_roomy_place(struct bulk *bulk, uint32_t index)
 {
     lanes room = bulk->unsorted[index].of[BLACK] & bulk->unsorted[index].of[WHITE];
-    room &= __builtin_shufflevector(room, (lanes){0}, LANES_UP);
+    room &= SHUFFLE(room, (lanes){0}, LANES_UP);
     room &= room >> 1;
     room &= room >> 1 & room << 1;
     room &= bulk->squares[index].of[WHITE];

@@ -6,6 +6,7 @@
 #ifndef CORE_STRUCTURE_KERNEL_SHEET_H
 #define CORE_STRUCTURE_KERNEL_SHEET_H
 
+#include "core/base/shuffle.h"
 #include "core/structure/sorting.h"
 
 #ifdef __AVX2__
@@ -103,8 +104,8 @@ static inline uint64_t upper_row(enum colour colour)
  * off the board may be set. */
 static inline struct sides sides_within(enum colour colour, lanes others)
 {
-    const lanes down = __builtin_shufflevector(others, (lanes){0}, LANES_DOWN);
-    const lanes up = __builtin_shufflevector(others, (lanes){0}, LANES_UP);
+    const lanes down = SHUFFLE(others, (lanes){0}, LANES_DOWN);
+    const lanes up = SHUFFLE(others, (lanes){0}, LANES_UP);
     return (struct sides){others << 1, others >> 1, others,
                           (down & upper_row(colour)) | (up & ~upper_row(colour))};
 }
