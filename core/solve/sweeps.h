@@ -30,6 +30,9 @@ struct sweeps {
                          uint64_t *upright);
 };
 
+/* The quickest build that `isa` allows for a stage that walks along so many words. */
+const struct sweeps *sweeps_for(enum isa isa, size_t words);
+
 extern const struct sweeps sweeps_baseline, sweeps_avx2, sweeps_avx512;
 
 #endif

@@ -7,6 +7,8 @@
 #include "tests/support/process.h"
 #include "tests/support/results.h"
 
+#include <string.h>
+
 static uint64_t free_cells(const struct solution *result)
 {
     return result->tally.cells[BLACK] + result->tally.cells[WHITE];
@@ -138,6 +140,40 @@ static void all_stretches_of_two_rows_agree_with_brute_force(void **state)
     }
 }
 
+/* The cells that alternating paths reach are the same for all maximum matchings. */
+static void a_narrow_board_has_the_obstacle_that_it_has_beside_empty_rows(void **state)
+{
+    struct random random = {1967};
+    unsigned compared = 0;
+    for (unsigned round = 0; round < 200; round++) {
+        arena_rewind(*state, 0);
+        const struct sketch strip = draw_strip(*state, 1 + round % 4, 2000, false, &random);
+        struct sketch wide = sketch_blocked(*state, NARROW_MOST_WIDTH + 1, strip.board.columns);
+        memcpy(wide.cells, strip.cells, strip.board.rows * strip.board.stride * sizeof(uint64_t));
+        const struct tally a = result_solved(*state, strip.board, GOAL_MAXIMUM).tally;
+        const struct tally b = result_solved(*state, wide.board, GOAL_MAXIMUM).tally;
+        if ((a.obstacle_row + a.obstacle_column + b.obstacle_row + b.obstacle_column) % 2 == 0) {
+            assert_int_equal(a.obstacle_cells, b.obstacle_cells);
+            compared++;
+        }
+    }
+    assert_true(compared >= 50);
+}
+
+static void a_narrow_board_takes_memory_by_its_cells(void **state)
+{
+    struct random random = {5};
+    for (uint32_t strip = 0; strip < 2 * 16; strip++) {
+        arena_rewind(*state, 0);
+        const struct board board =
+            draw_strip(*state, 1 + strip / 2, 100000, strip % 2, &random).board;
+        const size_t before = arena_mark(*state);
+        (void)result_solved(*state, board, GOAL_MAXIMUM);
+        const size_t proof = 3 * (size_t)board.rows * board.stride * sizeof(uint64_t);
+        assert_in_range(arena_mark(*state) - before, 0, proof + 2 * board_cells(&board));
+    }
+}
+
 static void every_family_agrees_with_dinic(void **state)
 {
     struct arena *const arena = *state;
@@ -226,6 +262,8 @@ int main(void)
         cmocka_unit_test(boards_across_block_borders_agree_with_dinic),
         cmocka_unit_test(long_narrow_boards_agree_with_dinic),
         cmocka_unit_test(all_stretches_of_two_rows_agree_with_brute_force),
+        cmocka_unit_test(a_narrow_board_has_the_obstacle_that_it_has_beside_empty_rows),
+        cmocka_unit_test(a_narrow_board_takes_memory_by_its_cells),
         cmocka_unit_test(every_family_agrees_with_dinic),
         cmocka_unit_test(the_longest_sides_are_solved),
         cmocka_unit_test(an_obstacle_counts_every_neighbour),
