@@ -2,10 +2,11 @@
 
 #include <inttypes.h>
 
-enum status check_board_size(const struct board_reader *reader, const uint8_t *place, uint64_t rows,
-                             uint64_t columns, struct fault *fault)
-{
 #define BOARD_OF "a board of %" PRIu64 " row%s by %" PRIu64 " column%s "
+
+enum status check_size_limits(const struct board_reader *reader, const uint8_t *place,
+                              uint64_t rows, uint64_t columns, struct fault *fault)
+{
     if (rows == 0 || columns == 0)
         return refuse(&reader->text, place, fault, BOARD_OF "is empty: each side must be 1 or more",
                       rows, plural(rows), columns, plural(columns));
@@ -20,8 +21,19 @@ enum status check_board_size(const struct board_reader *reader, const uint8_t *p
                                " cells, and the limit is max_cells = %" PRIu64,
                       rows, plural(rows), columns, plural(columns), rows * columns,
                       reader->max_cells);
-#undef BOARD_OF
     return STATUS_OK;
+}
+
+enum status check_board_size(const struct board_reader *reader, const uint8_t *place, uint64_t rows,
+                             uint64_t columns, struct fault *fault)
+{
+    const struct board_size size = reader->size;
+    if (size.rows && (rows != size.rows || columns != size.columns))
+        return refuse(&reader->text, place, fault,
+                      BOARD_OF "disagrees with size = %" PRIu32 "x%" PRIu32
+                               ", which is rows by columns",
+                      rows, plural(rows), columns, plural(columns), size.rows, size.columns);
+    return check_size_limits(reader, place, rows, columns, fault);
 }
 
 uint64_t *allocate_board(struct arena *arena, uint64_t rows, uint64_t columns, struct board *board)

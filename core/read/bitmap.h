@@ -6,6 +6,10 @@
 #include "core/read/text.h"
 
 /* Refuses, at the line of `place`, a board that is empty or past the limits. */
+enum status check_size_limits(const struct board_reader *reader, const uint8_t *place,
+                              uint64_t rows, uint64_t columns, struct fault *fault);
+
+/* The same, and also one that disagrees with the setting `size`. */
 enum status check_board_size(const struct board_reader *reader, const uint8_t *place, uint64_t rows,
                              uint64_t columns, struct fault *fault);
 

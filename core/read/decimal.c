@@ -1,6 +1,6 @@
 #include "core/read/decimal.h"
 
-#include "core/read/text.h"
+#include "core/base/text.h"
 
 enum {
     MAX_SPELLING = 64,

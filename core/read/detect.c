@@ -2,17 +2,17 @@
 
 #include "core/model/board.h"
 #include "core/read/decimal.h"
-#include "core/read/looks.h"
-#include "core/read/signature.h"
+#include "core/read/grid/cells.h"
 
 /* How many cells a line of zeros and ones has, or 0 for any other line. */
-static uint64_t count_binary_cells(struct bytes line)
+static uint64_t count_binary_cells(struct bytes line, uint8_t separator)
 {
-    const struct alphabet ones = alphabet_from("1");
-    const struct row_shape shape = row_shape_of(&ones, trim_separators(line));
-    if (shape.width > BOARD_MAX_SIDE)
+    const struct alphabet ones = alphabet_from("1", separator);
+    const struct bytes content = trim_separators(line, separator);
+    const struct row_shape shape = row_shape_of(&ones, content);
+    if (shape.width > BOARD_MAX_SIDE || content.size == 0)
         return 0;
-    struct row_cells cells = cells_of(trim_separators(line), shape.separator);
+    struct row_cells cells = cells_of(content, shape.separator);
     uint64_t value;
     for (struct bytes symbol; cells_next(&cells, &symbol);)
         if (symbol.size > 0 && (!decimal_parse_whole(symbol, &value) || value > 1))
@@ -23,12 +23,16 @@ static uint64_t count_binary_cells(struct bytes line)
 /* Whether the lines from here on are rectangles of zeros and ones. The first 64 KiB settle it. */
 static bool is_binary_grid(struct text text)
 {
+    const struct alphabet ones = alphabet_from("1", text.separator);
     const uint8_t *const start = text.at;
     uint64_t width = 0;
     struct bytes line;
     while (text.at - start < TEXT_POLL_BYTES && text_next_line(&text, &line)) {
-        const uint64_t cells = count_binary_cells(line);
-        if (trim_separators(line).size > 0 && (cells == 0 || (width > 0 && cells != width)))
+        const uint64_t cells = count_binary_cells(line, text.separator);
+        const bool cropped =
+            is_delimiter(separator_of(&ones, line)); /* perhaps, by a spreadsheet */
+        if (trim_separators(line, text.separator).size > 0 &&
+            (cells == 0 || (width > 0 && cells != width && !cropped)))
             return false;
         width = cells;
     }
@@ -39,6 +43,9 @@ static bool is_binary_grid(struct text text)
 static enum status refuse_binary_grid(const struct text *text, struct bytes line, size_t words,
                                       struct fault *fault)
 {
+    const struct alphabet ones = alphabet_from("1", text->separator);
+    const struct row_shape shape = row_shape_of(&ones, line);
+    const bool sheet = is_delimiter(shape.separator) || shape.width == 1;
     const char *list = "";
     if (words > 2)
         list = ", or \"format = poj\" if this is a list of holes";
@@ -46,65 +53,82 @@ static enum status refuse_binary_grid(const struct text *text, struct bytes line
         list = ", or \"format = zoj\" or \"format = square\" if this is a list of holes";
     return refuse(text, line.data, fault,
                   "in a grid of 0 and 1 either may be the free cell; add the line \"free = 1\" or "
-                  "\"free = 0\"%s",
-                  list);
+                  "\"free = 0\"%s%s",
+                  list, sheet ? ", or \"free = blank\" and a size if empty fields are free" : "");
 }
 
-/* Without `free`, for a file that starts with numbers: sizes above rows, poj, or something else. */
-static enum status judge_numbers(struct board_reader *reader, bool guessing, struct fault *fault)
+/* `after` stands behind `first`, the file's first line, which has one or two numbers. */
+static enum status refuse_short_header(struct text after, struct bytes first, struct fault *fault)
 {
-    struct text ahead = reader->text;
-    struct bytes first;
-    (void)text_next_filled_line(&ahead, &first);
-    const size_t words = count_words(first);
-    struct bytes line = first;
-    for (int above = 0; above <= 2; above++) {
-        if (!looks_like_numbers(line))
-            return STATUS_OK;
-        struct text rows = ahead;
-        rows.at = line.data;
-
-        /* Under sizes, a line of one or two numbers may as well belong to a list of holes. */
-        if ((above == 0 || !guessing || count_binary_cells(line) > 2) && is_binary_grid(rows))
-            return refuse_binary_grid(&ahead, line, guessing ? words : 0, fault);
-        if (count_words(line) > 2 || !text_next_filled_line(&ahead, &line))
-            break;
-    }
-    if (!guessing)
-        return STATUS_OK;
-    if (words == 1)
+    struct bytes rest = first;
+    struct bytes sides[2];
+    struct bytes line;
+    (void)take_word(&rest, after.separator, &sides[0]);
+    const bool lone = !take_word(&rest, after.separator, &sides[1]);
+    if (!text_next_filled_line(&after, &line))
+        return refuse(&after, first.data, fault,
+                      "the file has only \"%s\"; write \"%s %s 0\" for a board of that size "
+                      "without holes%s",
+                      show(trim(first)).text, show(sides[0]).text, show(sides[!lone]).text,
+                      is_word(sides[!lone], "0") ? ", or add the line \"format = square\"" : "");
+    if (lone)
         return refuse(
-            &ahead, first.data, fault,
+            &after, first.data, fault,
             "a list of numbers starts with a line of only one; if that counts the boards, "
             "remove it; otherwise add the line \"format = poj\", \"format = zoj\" or "
             "\"format = square\", or for a grid of numbers one like \"free = 1\"");
-    if (words == 2)
-        return refuse(&ahead, first.data, fault,
-                      "a list of numbers whose first line has two is ambiguous; add the line "
-                      "\"format = zoj\" (rows columns), \"format = square\" (side holes) or "
-                      "\"format = poj\" (rows columns holes), or for a grid of numbers one like "
-                      "\"free = 1\"");
-    reader->format = FORMAT_POJ;
-    return STATUS_OK;
+    return refuse(&after, first.data, fault,
+                  "a list of numbers whose first line has two is ambiguous; add the line "
+                  "\"format = zoj\" (rows columns), \"format = square\" (side holes) or "
+                  "\"format = poj\" (rows columns holes), or for a grid of numbers one like "
+                  "\"free = 1\"");
 }
 
-enum status settle_format(struct board_reader *reader, const struct board_options *options,
-                          struct fault *fault)
+static bool starts_with_number(const struct text *text, struct bytes line)
 {
-    struct text ahead = reader->text;
+    return count_words(line, text->separator).leading_numbers > 0;
+}
+
+/* Whether the next line starts with a cell of the usual kind, so that it lists no holes. */
+static bool row_follows(struct text text)
+{
     struct bytes line;
-    const bool filled = text_next_filled_line(&ahead, &line);
-    const bool guessing = options->format == FORMAT_AUTO;
-    reader->format = guessing ? FORMAT_GRID : options->format;
-    if (filled && image_kind_of(span(trim(line).data, ahead.end)) != IMAGE_NONE) {
-        if (!guessing && options->format != FORMAT_IMAGE)
-            return refuse(&ahead, line.data, fault,
-                          "the file is an image, but format is set to a kind of text; set "
-                          "\"format = image\" or \"format = auto\"");
-        reader->format = FORMAT_IMAGE;
-        reader->text.at = trim(line).data;
+    return text_next_filled_line(&text, &line) && memchr(".#xX", trim(line).data[0], 4) &&
+           !starts_with_number(&text, line);
+}
+
+enum status detect_text_format(const struct text *text, const struct board_options *options,
+                               enum board_format *format, struct fault *fault)
+{
+    const bool automatic = options->format == FORMAT_AUTO;
+    *format = automatic ? FORMAT_GRID : options->format;
+    struct text after = *text;
+    struct bytes first;
+    if (*format != FORMAT_GRID || options->free[0] || !text_next_filled_line(&after, &first))
+        return STATUS_OK;
+
+    /* A count and a size line may stand above rows, so the third line decides at the latest. */
+    const size_t words = count_words(first, text->separator).words;
+    struct text ahead = after;
+    struct bytes line = first;
+    for (int above = 0; above <= 2; above++) {
+        if (!starts_with_number(text, line))
+            return STATUS_OK;
+
+        /* Under sizes, a line of one or two numbers may as well belong to a list of holes. */
+        if ((above == 0 || !automatic || count_binary_cells(line, text->separator) > 2) &&
+            is_binary_grid(text_within(text, span(line.data, text->end))))
+            return refuse_binary_grid(text, line, automatic ? words : 0, fault);
+        if (count_words(line, text->separator).words > 2 || !text_next_filled_line(&ahead, &line))
+            break;
     }
-    if (filled && reader->format == FORMAT_GRID && !options->free[0])
-        return judge_numbers(reader, guessing, fault);
+    const struct alphabet usual = alphabet_from("", text->separator);
+    if (!automatic || (words > 2 && row_follows(after)) ||
+        (!starts_with(first, "\t") &&
+         has_empty_field(&usual, trim_separators(first, text->separator))))
+        return STATUS_OK;
+    if (words <= 2)
+        return refuse_short_header(after, first, fault);
+    *format = FORMAT_POJ;
     return STATUS_OK;
 }

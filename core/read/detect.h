@@ -2,11 +2,12 @@
 #ifndef CORE_READ_DETECT_H
 #define CORE_READ_DETECT_H
 
-#include "core/base/status.h"
-#include "core/read/state.h"
+#include "core/model/options.h"
+#include "core/read/text.h"
 
-/* Sets the format of a reader that stands behind the preamble, or refuses to guess. */
-enum status settle_format(struct board_reader *reader, const struct board_options *options,
-                          struct fault *fault);
+/* `text` stands behind the preamble. Gives the format that is set or the only one that the file can
+ * have, and otherwise refuses with the candidates. */
+enum status detect_text_format(const struct text *text, const struct board_options *options,
+                               enum board_format *format, struct fault *fault);
 
 #endif

@@ -6,9 +6,14 @@ enum {
     LONGEST_WORD = 128 /* more than any number takes */
 };
 
+static bool ends_word(const struct text *text, uint8_t byte)
+{
+    return is_between_numbers(byte) || is_separator(byte, text->separator);
+}
+
 bool numbers_remain(struct text *text)
 {
-    while (text->at < text->end && is_between_numbers(*text->at)) {
+    while (text->at < text->end && ends_word(text, *text->at)) {
         text->at++;
         text_poll(text);
     }
@@ -18,7 +23,7 @@ bool numbers_remain(struct text *text)
 static struct bytes word_at(const struct text *text)
 {
     const uint8_t *at = text->at;
-    while (at < text->end && at - text->at < LONGEST_WORD && !is_between_numbers(*at))
+    while (at < text->end && at - text->at < LONGEST_WORD && !ends_word(text, *at))
         at++;
     return span(text->at, at);
 }

@@ -1,64 +1,29 @@
 #include "core/read/preamble.h"
 
-#include <string.h>
-
 #include "core/base/utf8.h"
-#include "core/read/looks.h"
+#include "core/read/grid/hints.h"
+#include "core/read/setting_line.h"
 #include "core/read/signature.h"
+#include "core/read/title.h"
 
 enum {
     MAX_PREAMBLE_BYTES = 64 << 10,
+    MAX_TITLE_BYTES = 4096,
     FULL_WIDTH_OFFSET = 0xfee0, /* from ASCII to the forms that East Asian keyboards type */
 };
-
-/* Made of ".", "#" and "x" alone, and more than a banner of "#". */
-static bool is_usual_row(struct bytes line)
-{
-    const uint64_t others = count_byte(line, '.') + count_byte(line, 'x');
-    return others > 0 && others + count_byte(line, '#') == line.size;
-}
 
 /* Lines that end the preamble whatever the settings are. */
 static bool ends_any_preamble(const struct text *text, struct bytes line)
 {
-    return line.data - text->start > MAX_PREAMBLE_BYTES || line.size > MAX_TITLE_BYTES ||
-           is_usual_row(line) || looks_like_numbers(line) ||
-           image_kind_of(span(trim(line).data, text->end)) != IMAGE_NONE;
-}
-
-/* Settings */
-
-static struct bytes leading_key(struct bytes line)
-{
-    size_t size = 0;
-    while (size < line.size && (is_letter(line.data[size]) ||
-                                (size > 0 && (line.data[size] == '_' || line.data[size] == '-'))))
-        size++;
-    return (struct bytes){line.data, size};
-}
-
-static bool parse_setting(struct bytes line, struct setting_line *setting)
-{
-    const struct bytes filled = trim(trim_separators(line));
-    const struct bytes content = unquote(filled);
-    const struct bytes key = leading_key(content);
-    const struct bytes rest = trim(span(key.data + key.size, content.data + content.size));
-    if (key.size < 2 || rest.size == 0 || rest.data[0] != '=')
-        return false;
-
-    /* "xx=x" is a row. */
-    const uint8_t letter = key.data[0];
-    if (count_byte(key, letter) + count_byte(key, letter ^ 0x20) == key.size)
-        return false;
-    setting->key = key;
-    setting->value = trim(span(rest.data + 1, rest.data + rest.size));
-    return true;
-}
-
-bool is_setting_line(struct bytes line)
-{
-    struct setting_line setting;
-    return parse_setting(line, &setting);
+    const struct bytes rest = span(trim(line).data, text->end);
+    if (line.data - text->start > MAX_PREAMBLE_BYTES || line.size > MAX_TITLE_BYTES ||
+        is_image(rest) || is_npy(rest))
+        return true;
+    const uint64_t dots = count_byte(line, '.');
+    if (dots > 0 && dots + count_byte(line, '#') + count_byte(line, 'x') == line.size)
+        return true;
+    const struct word_count count = count_words(line, text->separator);
+    return count.leading_numbers >= 2 || (count.leading_numbers == 1 && count.words == 1);
 }
 
 /* Where the preamble ends depends on the settings, so this looks as far as any preamble can reach.
@@ -67,42 +32,15 @@ bool reader_next_setting(struct board_reader *reader, struct setting_line *setti
 {
     struct text *const text = &reader->settings;
     struct bytes line;
-    while (text->at - text->start <= MAX_PREAMBLE_BYTES && text_next_line(text, &line)) {
+    while (text_next_line(text, &line) && !ends_any_preamble(text, line)) {
         setting->line = ++reader->settings_line;
-        if (trim_separators(line).size > 0 && ends_any_preamble(text, line))
-            break;
-        /* "sep=;" is a hint for Excel. */
-        if (parse_setting(line, setting) && !is_word(setting->key, "sep"))
+        if (!parse_separator_line(line, &text->separator) &&
+            parse_setting_line(line, text->separator, setting))
             return true;
     }
     text->at = text->end;
     return false;
 }
-
-/* "order: row-column", "--free=#" or "free #", which would change the answer if they counted.
- * "Goal: tile it" is a title, but an order may well be written as two words. */
-static bool is_mistyped_setting(struct bytes line, struct setting_line *setting)
-{
-    static const char *const keys[] = {"format",      "order",       "free",
-                                       "cell_pixels", "cell-pixels", "goal"};
-    struct bytes rest = trim(line);
-    if (rest.size > 2 && memcmp(rest.data, "--", 2) == 0)
-        rest = span(rest.data + 2, rest.data + rest.size);
-    setting->key = leading_key(rest);
-    rest = trim(span(rest.data + setting->key.size, rest.data + rest.size));
-    const bool marked = rest.size > 0 && (rest.data[0] == ':' || rest.data[0] == '=');
-    rest = trim(span(rest.data + marked, rest.data + rest.size));
-    if (is_word(rest, "row column"))
-        setting->value = (struct bytes){(const uint8_t *)"row-column", rest.size};
-    else if (count_words(rest) != 1 || !take_word(&rest, &setting->value))
-        return false;
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
-        if (is_word(setting->key, keys[i]))
-            return marked || setting->key.data[0] == (uint8_t)keys[i][0]; /* not "Free cells" */
-    return false;
-}
-
-/* Titles */
 
 /* The line as it looks: with plain spaces for invisible characters, and ASCII for full-width ones.
  * `plain` has room for the line. */
@@ -124,154 +62,135 @@ static struct bytes spell_plainly(struct bytes line, uint8_t *plain)
     return (struct bytes){plain, size};
 }
 
-/* Passing over a line that is meant as a setting or as numbers would change the answer. */
-static enum status check_title_means_nothing(const struct text *text, struct bytes line,
-                                             struct fault *fault)
+/* "[[1, 0]," or "array([[1, 0],", as Python and JSON print a matrix. */
+static bool starts_bracketed_list(struct bytes line)
 {
+    const struct bytes content = trim(trim_separators(line, 0));
+    return is_word(content, "[") || starts_with(content, "array([") ||
+           (starts_with(content, "[[") && count_byte(content, ']') > 0);
+}
+
+/* Passing over a line that is meant as a setting or as numbers would change the answer. */
+static enum status check_title(const struct board_reader *reader, struct bytes line,
+                               struct fault *fault)
+{
+    const struct text *const text = &reader->text;
     uint8_t buffer[MAX_TITLE_BYTES];
     const struct bytes plain = spell_plainly(line, buffer);
-    struct setting_line setting;
-    if (plain.size < line.size && (is_setting_line(plain) || looks_like_numbers(plain)))
+    if (plain.size < line.size && (is_setting_line(plain, text->separator) ||
+                                   count_words(plain, text->separator).leading_numbers >= 2))
         return refuse(text, line.data, fault,
                       "this line has a character%s that only looks like a plain one; type it "
                       "again as \"%s\"",
                       name_unusual_character(line).text, show(trim(plain)).text);
-    if (is_mistyped_setting(plain, &setting))
-        return refuse(text, line.data, fault,
-                      "this line looks like a setting; write it as \"%s = %s\"",
-                      show(setting.key).text, show(setting.value).text);
-    return STATUS_OK;
+    return check_title_sets_nothing(reader, line.data, plain, fault);
 }
 
-/* "#####" or "### Board ###": a row, unless a list of holes follows. */
-static bool is_banner(struct bytes line)
+static bool is_blank(const struct text *text, struct bytes line)
 {
-    const struct bytes content = trim(line);
-    return content.data[0] == '#' && count_byte(content, '.') == 0 &&
-           2 * count_byte(content, '#') + count_byte(content, ' ') > content.size;
+    uint8_t buffer[MAX_TITLE_BYTES];
+    return trim_separators(spell_plainly(line, buffer), text->separator).size == 0;
 }
 
-/* For a line of nothing but separators. */
-static bool is_row_of_empty_fields(const struct alphabet *alphabet, struct bytes line)
+/* "=====" or "-----" under a title, unless it is as long as the next line and could be its like. */
+static bool is_underline(const struct alphabet *alphabet, struct bytes line, struct text below)
 {
-    if (alphabet->kind == ALPHABET_BLANK)
-        return count_byte(line, ' ') < line.size;
-    return alphabet->kind != ALPHABET_DEFAULT && trim(line).size > 0;
+    const struct bytes content = trim(trim_separators(line, below.separator));
+    struct bytes next;
+    return content.size >= 3 && memchr("=-", content.data[0], 2) &&
+           count_byte(content, content.data[0]) == content.size &&
+           alphabet->free[0] != content.data[0] && text_next_filled_line(&below, &next) &&
+           (alphabet->kind == ALPHABET_DEFAULT || trim(next).size != content.size);
 }
 
-static bool has_empty_field(const struct alphabet *alphabet, struct bytes line)
+/* A list has no rows, so above it "#####" is a comment too. */
+static bool list_follows_hashes(const struct board_options *options, struct text below)
 {
-    struct row_cells cells = cells_of(line, row_shape_of(alphabet, line).separator);
-    for (struct bytes symbol; cells_next(&cells, &symbol);)
-        if (symbol.size == 0)
-            return true;
+    if (options->format != FORMAT_AUTO)
+        return options->format != FORMAT_GRID && options->format != FORMAT_SHAPE;
+    const struct alphabet alphabet = alphabet_from("", below.separator);
+    struct bytes line;
+    while (!options->free[0] && text_next_filled_line(&below, &line))
+        if (ends_any_preamble(&below, line) ||
+            (!starts_with(trim(line), "#") && !is_title(&alphabet, line, &below)))
+            return count_words(line, below.separator).leading_numbers > 2;
     return false;
 }
 
-/* A spreadsheet saves the empty line under a title as ",,,". That is a row only if the empty field
- * is a symbol of the board, which the rows below then show. */
-static void skip_empty_fields(struct text *text, const struct alphabet *alphabet)
+static struct alphabet alphabet_for_titles(const struct board_options *options)
 {
-    struct text ahead = *text;
-    struct bytes line;
-    if (alphabet->kind == ALPHABET_BLANK || !text_next_filled_line(&ahead, &line) ||
-        line.data == text->at)
-        return;
-    const uint8_t *const filled = line.data;
-    while (alphabet->kind != ALPHABET_DEFAULT && line.data - filled < TEXT_POLL_BYTES) {
-        if (has_empty_field(alphabet, line))
-            return;
-        if (!text_next_line(&ahead, &line) || count_byte(line, ' ') == line.size)
-            break;
-    }
-    text->at = filled;
+    if (options->format == FORMAT_SHAPE)
+        return alphabet_of_shape(string_bytes(""));
+    const bool grid = options->format == FORMAT_AUTO || options->format == FORMAT_GRID;
+    return alphabet_from(grid ? options->free : "", 0);
 }
 
 static enum status refuse_no_board(const struct text *text, struct bytes title, struct fault *fault)
 {
     if (!title.data)
         return refuse(text, text->at, fault, "the file is empty: it has no board");
-    return refuse(text, title.data, fault,
-                  "no board found: \"%s\"%s is neither numbers nor a row of cells, and none "
-                  "follow; if it is a row, name its free symbol in a line \"free = ...\"",
-                  show(trim(title)).text, name_unusual_character(title).text);
+    (void)refuse(text, title.data, fault,
+                 "no board found: \"%s\"%s is neither numbers nor a row of cells, and none follow",
+                 show(trim(title)).text, name_unusual_character(title).text);
+    return hint_at_symbols(text, title, fault);
 }
 
-enum top_line {
-    TOP_EMPTY,
-    TOP_SETTING,
-    TOP_BANNER,
-    TOP_TITLE,
-    TOP_BOARD,
-};
-
-static enum top_line classify(const struct alphabet *alphabet, struct bytes line, struct text after)
-{
-    if (trim_separators(line).size == 0)
-        return is_row_of_empty_fields(alphabet, line) ? TOP_BOARD : TOP_EMPTY;
-    if (ends_any_preamble(&after, line))
-        return TOP_BOARD;
-    if (is_banner(line))
-        return TOP_BANNER;
-    if (is_setting_line(line))
-        return TOP_SETTING;
-    if (is_mostly_symbols(alphabet, line) || starts_rows(alphabet, line, after))
-        return TOP_BOARD;
-    return TOP_TITLE;
-}
-
-enum status skip_preamble(struct text *text, const struct alphabet *alphabet, bool list,
+enum status skip_preamble(struct board_reader *reader, const struct board_options *options,
                           struct fault *fault)
 {
-    struct text past_banners = *text;
-    bool banners = false;
+    struct text *const text = &reader->text;
+    struct alphabet alphabet = alphabet_for_titles(options);
     struct bytes first_title = {0};
+    bool has_separators = false; /* below the last title, which a sheet without marks is made of */
+    bool above_list = false;
     struct bytes line;
-    for (struct text ahead = *text; text_next_line(&ahead, &line);) {
-        const enum top_line kind = classify(alphabet, line, ahead);
-        if (kind == TOP_EMPTY)
-            continue;
-        if (kind == TOP_BOARD) {
-            if (alphabet->kind == ALPHABET_DEFAULT && looks_like_numbers(line) &&
-                (list || count_words(line) > 2))
-                *text = past_banners;
+    reader->preamble = span(text->at, text->at);
+    for (struct text below = *text; text_next_line(&below, &line);) {
+        if (ends_any_preamble(&below, line) && trim(line).size > 0)
             return STATUS_OK;
+        if (trim_separators(line, below.separator).size == 0) {
+            has_separators |= count_byte(line, ' ') < line.size;
+            continue;
         }
-        if (kind == TOP_TITLE && check_title_means_nothing(text, line, fault) != STATUS_OK)
-            return STATUS_BAD_INPUT;
-        if (kind == TOP_TITLE && !first_title.data)
-            first_title = line;
-        skip_empty_fields(&ahead, alphabet);
-        past_banners = ahead;
-        banners |= kind == TOP_BANNER;
-        if (!banners)
-            *text = ahead;
+        if (starts_bracketed_list(line))
+            return refuse(
+                text, line.data, fault,
+                "the file is a list in brackets, as Python or JSON prints it; write a row "
+                "on each line without brackets, or save it as .npy with numpy.save");
+        if (parse_separator_line(line, &below.separator)) {
+            if (!below.separator)
+                return refuse(text, line.data, fault,
+                              "\"sep=\" must be followed by a tab, a space or one of ,;|:/!&^~");
+            alphabet.separator = below.separator;
+        } else if (!is_setting_line(line, below.separator) && !is_blank(&below, line)) {
+            const bool hashes = starts_with(trim(line), "#") &&
+                                (above_list || (above_list = list_follows_hashes(options, below)));
+            const bool title = hashes || is_title(&alphabet, line, &below) ||
+                               (first_title.data && is_underline(&alphabet, line, below));
+            if ((title || !options->free[0]) && check_title(reader, line, fault) != STATUS_OK)
+                return STATUS_BAD_INPUT;
+            if (!title)
+                return STATUS_OK;
+            first_title = first_title.data ? first_title : line;
+        }
+        *text = below;
+        reader->preamble = span(reader->preamble.data, text->at);
+        has_separators = false;
     }
-    return banners ? STATUS_OK : refuse_no_board(text, first_title, fault);
+    return has_separators && alphabet.kind != ALPHABET_DEFAULT
+               ? STATUS_OK
+               : refuse_no_board(text, first_title, fault);
 }
 
-enum status check_titles(const struct text *text, struct bytes titles,
-                         const struct alphabet *alphabet, struct bytes first_row,
-                         struct fault *fault)
+enum status check_titles(const struct board_reader *reader, const struct alphabet *alphabet,
+                         struct row_shape rows, struct fault *fault)
 {
-    if (titles.size == 0)
-        return STATUS_OK;
-    struct text above = {text->start, titles.data, titles.data + titles.size, titles.data,
-                         text->host};
-    const struct bytes row = trim(first_row);
-    const struct row_shape shape =
-        row.data ? row_shape_of(alphabet, first_row) : (struct row_shape){0};
-    struct bytes line;
-    while (text_next_filled_line(&above, &line)) {
-        if (is_setting_line(line))
-            continue;
-        const bool wide = row.data && is_as_wide(alphabet, line, shape, row.size);
-        if (wide || is_mostly_symbols(alphabet, line))
-            return refuse(text, line.data, fault,
-                          "\"%s\" is %s, so it is no title, but it is no row of the board either; "
-                          "mend the row, or remove or reword the title",
-                          show(trim(line)).text,
-                          wide ? "as wide as the rows" : "made mostly of cell symbols");
-    }
+    struct text above = text_within(&reader->text, reader->preamble);
+    for (struct bytes line; text_next_filled_line(&above, &line);)
+        if (!is_setting_line(line, above.separator) && title_may_be_row(alphabet, line, rows))
+            return refuse(&reader->text, line.data, fault,
+                          "\"%s\" could be a title or a row; if it is a title, put \"# \" before "
+                          "it or remove it; if it is a row, mend it or put a size line above it",
+                          show(trim(line)).text);
     return STATUS_OK;
 }

@@ -2,16 +2,31 @@
 
 #include <string.h>
 
-#include "core/read/alphabet.h"
 #include "core/read/detect.h"
-#include "core/read/grid.h"
-#include "core/read/hole_list.h"
-#include "core/read/image.h"
+#include "core/read/format.h"
 #include "core/read/preamble.h"
 #include "core/read/signature.h"
 
 enum {
     DOS_END_OF_FILE = 0x1a
+};
+
+static const struct format {
+    const char *name;
+    format_start *start;
+    format_next *next;
+
+    /* Only for those that their first bytes give away. The others are text. */
+    bool (*has_signature)(struct bytes file);
+    const char *description;
+} FORMATS[] = {
+    [FORMAT_POJ] = {"poj", list_start, list_next, NULL, NULL},
+    [FORMAT_ZOJ] = {"zoj", list_start, list_next, NULL, NULL},
+    [FORMAT_SQUARE] = {"square", list_start, list_next, NULL, NULL},
+    [FORMAT_GRID] = {"grid", grid_start, grid_next, NULL, NULL},
+    [FORMAT_SHAPE] = {"shape", shape_start, grid_next, NULL, NULL},
+    [FORMAT_IMAGE] = {"image", image_start, image_next, is_image, "an image"},
+    [FORMAT_NPY] = {"npy", npy_start, npy_next, is_npy, "a NumPy array"},
 };
 
 void reader_open(struct board_reader *reader, struct bytes file)
@@ -24,29 +39,41 @@ void reader_open(struct board_reader *reader, struct bytes file)
         reader->settings.at = text.end;
 }
 
+static enum status settle_format(struct board_reader *reader, const struct board_options *options,
+                                 struct fault *fault)
+{
+    struct text *const text = &reader->text;
+    struct text ahead = *text;
+    struct bytes line;
+    const uint8_t *const first = text_next_filled_line(&ahead, &line) ? trim(line).data : text->end;
+    for (size_t index = 0; index < sizeof FORMATS / sizeof *FORMATS; index++) {
+        const struct format *const format = &FORMATS[index];
+        if (!format->has_signature || !format->has_signature(span(first, text->end)))
+            continue;
+        if (options->format != FORMAT_AUTO && options->format != index)
+            return refuse(text, first, fault,
+                          "the file is %s, but format is set to %s; set it to %s or auto",
+                          format->description, FORMATS[options->format].name, format->name);
+        reader->format = (enum board_format)index;
+        text->at = first;
+        return STATUS_OK;
+    }
+    if (text->end - text->at > 1 && text->end[-1] == DOS_END_OF_FILE)
+        text->end--;
+    return detect_text_format(text, options, &reader->format, fault);
+}
+
 static enum status start_format(struct board_reader *reader, const struct board_options *options,
                                 struct fault *fault)
 {
-    struct text *const text = &reader->text;
+    const struct text *const text = &reader->text;
     const char *const foreign = describe_foreign_file(span(text->start, text->end));
     if (foreign)
         return refuse(text, text->start, fault, "the file is %s", foreign);
-
-    const bool may_be_grid = options->format == FORMAT_AUTO || options->format == FORMAT_GRID;
-    const struct alphabet alphabet = alphabet_from(may_be_grid ? options->free : "");
-    const uint8_t *const top = text->at;
-    enum status status = skip_preamble(text, &alphabet, !may_be_grid, fault);
+    enum status status = skip_preamble(reader, options, fault);
     if (status == STATUS_OK)
         status = settle_format(reader, options, fault);
-    if (status != STATUS_OK)
-        return status;
-    if (reader->format == FORMAT_IMAGE)
-        return image_start(reader, options, fault);
-    if (text->end - text->at > 1 && text->end[-1] == DOS_END_OF_FILE)
-        text->end--;
-    if (reader->format == FORMAT_GRID)
-        return grid_start(reader, &alphabet, span(top, text->at), fault);
-    return hole_list_start(reader, options, fault);
+    return status == STATUS_OK ? FORMATS[reader->format].start(reader, options, fault) : status;
 }
 
 enum status reader_start(struct board_reader *reader, const struct board_options *options,
@@ -54,27 +81,16 @@ enum status reader_start(struct board_reader *reader, const struct board_options
 {
     reader->text.host = host;
     reader->max_cells = max_cells;
+    reader->size = options->size;
+    reader->wrap = options->wrap;
     const enum status status = start_format(reader, options, fault);
     return host_cancelled(host) ? STATUS_CANCELLED : status;
-}
-
-static enum status read_board(struct board_reader *reader, struct arena *arena, struct board *board,
-                              struct fault *fault)
-{
-    switch (reader->format) {
-    case FORMAT_GRID:
-        return grid_next(reader, arena, board, fault);
-    case FORMAT_IMAGE:
-        return image_next(reader, arena, board, fault);
-    default:
-        return hole_list_next(reader, arena, board, fault);
-    }
 }
 
 enum status reader_next_board(struct board_reader *reader, struct arena *arena, struct board *board,
                               struct fault *fault)
 {
-    const enum status status = read_board(reader, arena, board, fault);
+    const enum status status = FORMATS[reader->format].next(reader, arena, board, fault);
     if (host_cancelled(reader->text.host))
         return STATUS_CANCELLED;
     if (status != STATUS_OK)
@@ -84,6 +100,7 @@ enum status reader_next_board(struct board_reader *reader, struct arena *arena, 
     if (!read_as)
         return STATUS_NO_MEMORY;
     board->read_as = memcpy(read_as, reader->read_as, size);
+    board->wrap = reader->wrap;
     reader->boards++;
     return STATUS_OK;
 }

@@ -2,6 +2,7 @@
  *
  *     struct board_reader reader;
  *     reader_open(&reader, file);
+ *     reader_set_keys(&reader, lookup);
  *     while (reader_next_setting(&reader, &setting))
  *         ... apply it to `options` ...
  *     status = reader_start(&reader, &options, max_cells, host, &fault);
@@ -24,7 +25,39 @@
 #include "core/base/status.h"
 #include "core/model/board.h"
 #include "core/model/options.h"
-#include "core/read/state.h"
+#include "core/read/cursor.h"
+
+/* What ignoring a setting would change. */
+enum key_effect {
+    KEY_IS_HARMLESS, /* or is no key at all */
+    KEY_SETS_GOAL,
+    KEY_SETS_BOARD,
+};
+
+typedef enum key_effect key_lookup(struct bytes name);
+
+enum {
+    READ_AS_SIZE = 96,
+    FORMAT_STATE_SIZE = 192,
+};
+
+/* Only core/read/ looks inside. */
+struct board_reader {
+    struct text text;
+    struct text settings;   /* where reader_next_setting goes on */
+    uint64_t settings_line; /* the number of the line before that */
+    key_lookup *keys;
+    struct bytes preamble; /* all that stands above the first board */
+
+    enum board_format format;
+    enum wrap wrap;
+    struct board_size size;
+    uint64_t max_cells;
+    uint64_t boards; /* read so far */
+    bool at_end;
+    char read_as[READ_AS_SIZE];
+    _Alignas(uint64_t) unsigned char state[FORMAT_STATE_SIZE]; /* of the format */
+};
 
 /* A line `key = value` above the first board. Both parts are trimmed and point into the file; the
  * key is letters, '_' and '-' in either case, and the value is any bytes, or none. */
@@ -35,6 +68,13 @@ struct setting_line {
 };
 
 void reader_open(struct board_reader *reader, struct bytes file);
+
+/* Lets reader_start refuse a title that is meant as a setting, such as "order: row-column" or
+ * "# free = 1". Without this call the reader knows no keys, and passes over such lines. */
+static inline void reader_set_keys(struct board_reader *reader, key_lookup *lookup)
+{
+    reader->keys = lookup;
+}
 
 /* Gives the file's own settings in order, then false. Whether they are valid is not judged here. */
 bool reader_next_setting(struct board_reader *reader, struct setting_line *setting);

@@ -10,10 +10,14 @@
     }
 
 enum {
-    SNIFFED_BYTES = 12 /* fewer than a setting and a PBM header take */
+    SNIFFED_BYTES = 12, /* fewer than a setting and a PBM header take */
+    ZIP_NAME_SIZE_OFFSET = 26,
+    ZIP_NAME_OFFSET = 30,
+    TAR_MAGIC_OFFSET = 257,
 };
 
 static const char UTF_16[] = "UTF-16 text; save it as UTF-8";
+static const char PICKLE[] = "a Python pickle; save the array as .npy with numpy.save";
 
 static const struct {
     struct bytes signature;
@@ -22,11 +26,21 @@ static const struct {
     {SIGNATURE("\xff\xfe\0\0"), "UTF-32 text; save it as UTF-8"},
     {SIGNATURE("\xff\xfe"), UTF_16},
     {SIGNATURE("\xfe\xff"), UTF_16},
-    {SIGNATURE("PK\3\4"), "an .xlsx workbook or another ZIP archive; save the sheet as CSV"},
+    {SIGNATURE("PK\3\4"),
+     "an .xlsx or .ods workbook, or another ZIP archive; save the sheet as CSV"},
     {SIGNATURE("\xd0\xcf\x11\xe0"), "an .xls workbook or a .doc document; save it as CSV or text"},
     {SIGNATURE("{\\rtf"), "rich text (RTF); save it as plain text"},
     {SIGNATURE("%PDF-"), "a PDF document; save the board as text or PNG"},
     {SIGNATURE("\x1f\x8b"), "compressed with gzip; unpack it first"},
+    {SIGNATURE("\xfd"
+               "7zXZ"),
+     "compressed with xz; unpack it first"},
+    {SIGNATURE("\x28\xb5\x2f\xfd"), "compressed with zstd; unpack it first"},
+    {SIGNATURE("\x89HDF"), "an HDF5 file; save the array as .npy"},
+    {SIGNATURE("\x80\4\x95"), PICKLE},
+    {SIGNATURE("\x80\5\x95"), PICKLE},
+    {SIGNATURE("<svg"), "an SVG drawing; export it as PNG"},
+    {SIGNATURE("<?xml"), "XML, such as an SVG drawing; export it as PNG or CSV"},
     {SIGNATURE("\xff\xd8\xff"), "a JPEG image; save it as PNG"},
     {SIGNATURE("GIF8"), "a GIF image; save it as PNG"},
 };
@@ -56,17 +70,45 @@ enum image_kind image_kind_of(struct bytes file)
     return file.data[1] == '4' ? IMAGE_RAW_PBM : IMAGE_OTHER_NETPBM;
 }
 
+bool is_image(struct bytes file)
+{
+    return image_kind_of(file) != IMAGE_NONE;
+}
+
+bool is_npy(struct bytes file)
+{
+    return starts_with(file, "\x93NUMPY");
+}
+
+static bool has_at(struct bytes file, size_t offset, struct bytes signature)
+{
+    return file.size > offset &&
+           has_magic(span(file.data + offset, file.data + file.size), signature);
+}
+
+/* A ZIP archive whose first member is named *.npy. */
+static bool is_npz(struct bytes file)
+{
+    const struct bytes ending = SIGNATURE(".npy");
+    return starts_with(file, "PK\3\4") && file.size > ZIP_NAME_OFFSET &&
+           has_at(file, ZIP_NAME_OFFSET + file.data[ZIP_NAME_SIZE_OFFSET] - ending.size, ending);
+}
+
 const char *describe_foreign_file(struct bytes file)
 {
+    if (is_npz(file))
+        return "an .npz archive; unzip it, or save one array as .npy with numpy.save";
+    if (has_at(file, TAR_MAGIC_OFFSET - 1, (struct bytes)SIGNATURE("\0ustar")))
+        return "a tar archive; unpack it first";
     for (size_t i = 0; i < sizeof FOREIGN_FILES / sizeof *FOREIGN_FILES; i++)
         if (has_magic(file, FOREIGN_FILES[i].signature))
             return FOREIGN_FILES[i].description;
-    if (image_kind_of(file) != IMAGE_NONE || file.size < 4)
+    if (is_image(file) || is_npy(file) || file.size < 4)
         return NULL;
     const uint8_t *const bytes = file.data;
     if (!bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3])
         return UTF_16; /* without a byte order mark, every other byte is zero */
     if (memchr(bytes, 0, file.size < SNIFFED_BYTES ? file.size : SNIFFED_BYTES))
-        return "binary, but neither a PNG nor a PBM image";
+        return "binary, but not PNG, PBM or .npy";
     return NULL;
 }

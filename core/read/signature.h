@@ -2,6 +2,8 @@
 #ifndef CORE_READ_SIGNATURE_H
 #define CORE_READ_SIGNATURE_H
 
+#include <stdbool.h>
+
 #include "core/base/bytes.h"
 
 enum image_kind {
@@ -14,7 +16,10 @@ enum image_kind {
 
 enum image_kind image_kind_of(struct bytes file);
 
-/* For a file that is neither text in UTF-8 nor an image of those kinds: what it is and what to do
+bool is_image(struct bytes file);
+bool is_npy(struct bytes file);
+
+/* For a file that is neither text in UTF-8 nor of those kinds: what it is and what to do
  * about it, as the end of a sentence that starts "the file is". Otherwise NULL. */
 const char *describe_foreign_file(struct bytes file);
 

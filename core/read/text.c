@@ -2,10 +2,12 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "core/base/chunk.h"
 #include "core/base/quote.h"
 #include "core/base/utf8.h"
+#include "core/read/decimal.h"
 
 bool text_next_line(struct text *text, struct bytes *line)
 {
@@ -19,14 +21,14 @@ bool text_next_line(struct text *text, struct bytes *line)
 bool text_next_filled_line(struct text *text, struct bytes *line)
 {
     while (text_next_line(text, line))
-        if (trim_separators(*line).size > 0)
+        if (trim_separators(*line, text->separator).size > 0)
             return true;
     return false;
 }
 
 uint64_t text_line_number(const struct text *text, const uint8_t *place)
 {
-    struct text before = {text->start, text->start, text->end, text->start, text->host};
+    struct text before = text_within(text, span(text->start, text->end));
     struct bytes line;
     uint64_t number = 1;
     while (text_next_line(&before, &line) && before.at <= place && before.at < before.end)
@@ -42,6 +44,19 @@ enum status refuse(const struct text *text, const uint8_t *place, struct fault *
     (void)vsnprintf(fault->reason, sizeof fault->reason, format, arguments);
     va_end(arguments);
     fault->line = place ? text_line_number(text, place) : 0;
+    return STATUS_BAD_INPUT;
+}
+
+enum status add_to_reason(struct fault *fault, const char *format, ...)
+{
+    const size_t used = strlen(fault->reason);
+    va_list arguments;
+    va_start(arguments, format);
+    const int added =
+        vsnprintf(fault->reason + used, sizeof fault->reason - used, format, arguments);
+    va_end(arguments);
+    if (used + (size_t)added + 1 >= sizeof fault->reason)
+        fault->reason[used] = '\0'; /* rather than end in half a character */
     return STATUS_BAD_INPUT;
 }
 
@@ -65,25 +80,34 @@ struct shown name_unusual_character(struct bytes input)
     return shown;
 }
 
-struct bytes trim_separators(struct bytes text)
+struct bytes trim_separators(struct bytes text, uint8_t declared)
 {
-    while (text.size > 0 && is_separator(text.data[text.size - 1]))
+    while (text.size > 0 && is_separator(text.data[text.size - 1], declared))
         text.size--;
     return text;
 }
 
-bool take_word(struct bytes *rest, struct bytes *word)
+bool take_word(struct bytes *rest, uint8_t declared, struct bytes *word)
 {
     const uint8_t *const end = rest->data + rest->size;
     const uint8_t *start = rest->data;
-    while (start < end && is_separator(*start))
+    while (start < end && is_separator(*start, declared))
         start++;
     const uint8_t *at = start;
-    while (at < end && !is_separator(*at))
+    while (at < end && !is_separator(*at, declared))
         at++;
     *word = unquote(span(start, at));
     *rest = span(at, end);
     return at > start;
+}
+
+struct word_count count_words(struct bytes line, uint8_t declared)
+{
+    struct word_count count = {0};
+    line.size = MIN(line.size, (size_t)TEXT_POLL_BYTES);
+    for (struct bytes word; count.words < 4 && take_word(&line, declared, &word); count.words++)
+        count.leading_numbers += count.leading_numbers == count.words && is_number(word);
+    return count;
 }
 
 uint64_t count_byte(struct bytes text, uint8_t byte)

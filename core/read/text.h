@@ -7,10 +7,11 @@
 
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "core/read/state.h"
+#include "core/read/cursor.h"
 
 enum {
     TEXT_POLL_BYTES = 64 << 10,
+    TEXT_SAMPLE_BYTES = 1 << 20, /* how far a look ahead goes that only chooses words or a hint */
     SHOWN_SIZE = 64,
 };
 
@@ -26,8 +27,25 @@ static inline void text_poll(struct text *text)
 /* Takes a line, which ends at LF, CRLF or CR, and gives it without that. False at the end. */
 bool text_next_line(struct text *text, struct bytes *line);
 
-/* The same, passing over lines that have nothing but spaces, tabs, commas and semicolons. */
+/* The same, passing over lines that have nothing but separators. */
 bool text_next_filled_line(struct text *text, struct bytes *line);
+
+/* Where the next line starts if a line ends `size` bytes after `at`, and otherwise NULL. */
+static inline const uint8_t *past_line_end(const uint8_t *at, size_t size, const uint8_t *end)
+{
+    if ((size_t)(end - at) < size + 2)
+        return NULL; /* the last line goes the slow way */
+    if (at[size] == '\n')
+        return at + size + 1;
+    return at[size] == '\r' && at[size + 1] == '\n' ? at + size + 2 : NULL;
+}
+
+/* The lines of `part`, which lies in the same file. */
+static inline struct text text_within(const struct text *text, struct bytes part)
+{
+    return (struct text){text->start, part.data,  part.data + part.size,
+                         part.data,   text->host, text->separator};
+}
 
 /* From 1. Lines are counted only when a message needs it, so that reading need not. */
 uint64_t text_line_number(const struct text *text, const uint8_t *place);
@@ -35,6 +53,10 @@ uint64_t text_line_number(const struct text *text, const uint8_t *place);
 /* Blames the line of `place`, or none if that is NULL, and returns STATUS_BAD_INPUT. */
 __attribute__((format(printf, 4, 5))) enum status
 refuse(const struct text *text, const uint8_t *place, struct fault *fault, const char *format, ...);
+
+/* Adds to the reason of a refusal, and returns STATUS_BAD_INPUT. */
+__attribute__((format(printf, 2, 3))) enum status add_to_reason(struct fault *fault,
+                                                                const char *format, ...);
 
 /* A short, safe copy of some input, to be used as `show(word).text` among a call's arguments. */
 struct shown {
@@ -51,9 +73,10 @@ static inline const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-static inline bool is_separator(uint8_t byte)
+/* Here and below, `declared` is the separator of a struct text. */
+static inline bool is_separator(uint8_t byte, uint8_t declared)
 {
-    return is_padding(byte) || byte == ',' || byte == ';';
+    return is_padding(byte) || byte == ',' || byte == ';' || (declared && byte == declared);
 }
 
 /* Controls, and the spaces that come with text copied from a web page or typed in East Asia. */
@@ -64,7 +87,7 @@ static inline bool is_invisible(uint32_t code)
 }
 
 /* Without the separators at its end, with which a spreadsheet fills up a short line. */
-struct bytes trim_separators(struct bytes text);
+struct bytes trim_separators(struct bytes text, uint8_t declared);
 
 /* Without the double quotes around it, if it has them. */
 static inline struct bytes unquote(struct bytes text)
@@ -75,7 +98,14 @@ static inline struct bytes unquote(struct bytes text)
 }
 
 /* Takes the next run of bytes between separators off `rest`, and gives it unquoted. */
-bool take_word(struct bytes *rest, struct bytes *word);
+bool take_word(struct bytes *rest, uint8_t declared, struct bytes *word);
+
+struct word_count {
+    size_t words;           /* counting stops at four */
+    size_t leading_numbers; /* of those */
+};
+
+struct word_count count_words(struct bytes line, uint8_t declared);
 
 uint64_t count_byte(struct bytes text, uint8_t byte);
 

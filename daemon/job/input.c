@@ -7,6 +7,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "config/keys.h"
 #include "config/values.h"
 #include "daemon/spool/files.h"
 
@@ -145,11 +146,23 @@ static bool as_string(struct bytes bytes, char text[SETTING_TEXT_SIZE])
     return strlen(text) == bytes.size;
 }
 
+/* In struct board_options, all that makes the board stands before the goal. */
+static enum key_effect effect_of_key(struct bytes name)
+{
+    char text[SETTING_TEXT_SIZE];
+    const struct key *const key = as_string(name, text) ? key_named(text) : NULL;
+    const size_t goal = offsetof(struct board_options, goal);
+    if (!key || key->section != SECTION_BOARDS || key->offset > goal)
+        return KEY_IS_HARMLESS;
+    return key->offset == goal ? KEY_SETS_GOAL : KEY_SETS_BOARD;
+}
+
 enum status input_start_reader(const struct input *input, const struct settings *settings,
                                const struct host *host, struct board_options *options,
                                struct board_reader *reader, struct fault *fault)
 {
     reader_open(reader, input->bytes);
+    reader_set_keys(reader, effect_of_key);
     struct own_settings own = {.options = options};
     for (struct setting_line line; reader_next_setting(reader, &line);) {
         char name[SETTING_TEXT_SIZE];

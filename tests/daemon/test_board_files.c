@@ -14,6 +14,7 @@ struct expectation {
     const char *path;
     const char *flags;
     const char *answers; /* the lines of `--output judge`, joined by spaces, or "ERROR" */
+    const char *offers;  /* texts that the reason must hold, with "|" between them; or NULL */
 };
 
 static const char *public_boards(void)
@@ -48,14 +49,22 @@ static void assert_answers(struct expectation expected, const char *output)
                  joined);
 }
 
+static void assert_offers(struct expectation expected, const char *reason)
+{
+    for (char *rest = text("%s", expected.offers ? expected.offers : ""); rest;)
+        assert_contains(reason, strsep(&rest, "|"));
+}
+
 static void try_solve(struct expectation expected)
 {
     const struct ended ended = run_with_flags(WORDS("solve", expected.path), expected.flags);
     const bool error = strcmp(expected.answers, "ERROR") == 0;
-    if (error)
+    if (error) {
         assert_contains(ended.err, text("%s:", expected.path));
-    else
+        assert_offers(expected, strstr(ended.err, expected.path) + strlen(expected.path));
+    } else {
         assert_answers(expected, ended.out);
+    }
     assert_int_equal(ended.status, error);
 }
 
@@ -73,6 +82,7 @@ static void try_inbox(struct expectation expected)
     if (strcmp(expected.answers, "ERROR") == 0) {
         assert_memory_equal(verdict, "ERROR\n", strlen("ERROR\n"));
         assert_contains(verdict, "\nreason: ");
+        assert_offers(expected, strstr(verdict, "\nreason: "));
         assert_true(exists("spool/failed/board"));
     } else {
         assert_answers(expected, verdict);
@@ -91,6 +101,8 @@ static void try_table(const char *folder, void (*try)(struct expectation))
         expected.flags = strsep(&line, "\t");
         expected.answers = strsep(&line, "\t");
         assert_non_null(expected.answers);
+        (void)strsep(&line, "\t"); /* where the answers come from */
+        expected.offers = strsep(&line, "\t");
         try(expected);
     }
     assert_true(rows > 0);
@@ -120,19 +132,33 @@ static void public_boards_get_their_answers_in_the_outbox(void **state)
     try_table(public_boards(), try_inbox);
 }
 
-static void every_public_png_is_read(void **state)
+static void files_as_people_save_them_get_their_answers_from_solve(void **state)
+{
+    (void)state;
+    try_table(text("%s/as-saved", public_boards()), try_solve);
+}
+
+static void files_as_people_save_them_get_their_answers_in_the_outbox(void **state)
+{
+    (void)state;
+    try_table(text("%s/as-saved", public_boards()), try_inbox);
+}
+
+/* Two files, s03?3p01.png, are green and orange, which are both light. */
+static void every_file_of_pngsuite_is_decoded(void **state)
 {
     (void)state;
     const char *const folder = public_boards();
     glob_t found;
-    assert_int_equal(glob(text("%s/*/*.png", folder), 0, NULL, &found), 0);
+    assert_int_equal(glob(text("%s/pngsuite/*.png", folder), 0, NULL, &found), 0);
     const size_t count = found.gl_pathc;
     globfree(&found);
-    const struct ended ended = shell(
-        "\"$DOMINOD\" solve --output judge --free light --cell-pixels 1 '%s'/*/*.png", folder);
-    assert_string_equal(ended.err, "");
-    assert_int_equal(ended.status, 0);
-    assert_int_equal(occurrences(ended.out, "\n"), count);
+    const struct ended ended =
+        shell("\"$DOMINOD\" solve --output judge --free light --cell-pixels 1 '%s'/pngsuite/*.png",
+              folder);
+    assert_int_equal(occurrences(ended.err, "\n"), 2);
+    assert_int_equal(occurrences(ended.err, "3p01.png: the cells have the colours"), 2);
+    assert_int_equal(occurrences(ended.out, "YES\n") + occurrences(ended.out, "NO\n"), count - 2);
 }
 
 int main(void)
@@ -142,7 +168,9 @@ int main(void)
         scratch_test(example_boards_get_their_answers_in_the_outbox),
         scratch_test(public_boards_get_their_answers_from_solve),
         scratch_test(public_boards_get_their_answers_in_the_outbox),
-        scratch_test(every_public_png_is_read),
+        scratch_test(files_as_people_save_them_get_their_answers_from_solve),
+        scratch_test(files_as_people_save_them_get_their_answers_in_the_outbox),
+        scratch_test(every_file_of_pngsuite_is_decoded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

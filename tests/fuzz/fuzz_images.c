@@ -18,6 +18,8 @@ struct choices {
     uint8_t transparent;
     uint8_t free;
     uint8_t cell_pixels;
+    uint8_t rows;
+    uint8_t columns;
     uint8_t cut;
     png_color palette[4];
     uint8_t alphas[4];
@@ -84,6 +86,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memcpy(&choices, data, sizeof choices);
     struct board_options options = by_free[choices.free % 4];
     options.cell_pixels = choices.cell_pixels % 9;
+    if (choices.rows % 2)
+        options.size = (struct board_size){1 + choices.rows / 2 % 6U, 1 + choices.columns % 20U};
     struct png_recipe recipe = recipe_from(&choices);
     const struct pattern pattern = {{data + sizeof choices, size - sizeof choices}, &recipe};
     recipe.subject = &pattern;
@@ -97,7 +101,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                            FUZZ_MAX_CELLS));
         free(file.data);
     }
-    if (strcmp(drawings[0], drawings[1]) != 0)
+    /* A refusal may name colours in the order in which they were met. */
+    if (strcmp(drawings[0], drawings[1]) != 0 &&
+        !(is_refusal(drawings[0]) && is_refusal(drawings[1])))
         abort();
     free(drawings[0]);
     free(drawings[1]);

@@ -24,6 +24,9 @@ static const struct board_options SETTINGS[] = {
     {.free = "-1.5"},
     {.free = "dark", .cell_pixels = 2},
     {.free = ","},
+    {.format = FORMAT_SHAPE},
+    {.format = FORMAT_SHAPE, .size = {3, 4}},
+    {.free = "blank", .size = {3, 4}},
 };
 
 static bool is_plain_text_with_line_feeds(struct bytes file)

@@ -162,9 +162,10 @@ struct board_options board_file_options(enum file_style style)
         return (struct board_options){.format = FORMAT_SQUARE};
     case FILE_CSV:
         return (struct board_options){.free = "1"};
-    case FILE_POJ:
     case FILE_GRID:
     case FILE_BARE_GRID:
+        return (struct board_options){.free = "."};
+    case FILE_POJ:
         return (struct board_options){.format = FORMAT_AUTO};
     default:
         return (struct board_options){.free = "light", .cell_pixels = 1};

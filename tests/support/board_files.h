@@ -28,7 +28,7 @@ struct board_file {
 struct board_file board_file_write(enum file_style style, const struct board *boards, size_t count);
 
 /* Options under which any file of that style is read back, the others being zero. FILE_POJ and
- * FILE_GRID also read back under the defaults. */
+ * FILE_GRID, if it has a free cell, also read back under the defaults. */
 struct board_options board_file_options(enum file_style style);
 
 const char *board_file_style_name(enum file_style style);

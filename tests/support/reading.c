@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/base/text.h"
 #include "core/base/utf8.h"
 
 static void require(bool condition, const char *promise)
@@ -75,6 +76,14 @@ static enum status draw_file(FILE *out, struct board_reader reader, struct fault
     return status;
 }
 
+/* Stands in for the table of keys, which is not part of the core. */
+static enum key_effect effect_of_key(struct bytes name)
+{
+    if (is_word(name, "goal"))
+        return KEY_SETS_GOAL;
+    return is_word(name, "free") || is_word(name, "order") ? KEY_SETS_BOARD : KEY_IS_HARMLESS;
+}
+
 char *read_and_draw(struct bytes file, const struct board_options *options, uint64_t max_cells)
 {
     /* A copy of exactly the file's size lets ASan see any read past its end. */
@@ -88,6 +97,7 @@ char *read_and_draw(struct bytes file, const struct board_options *options, uint
     struct board_reader reader;
     struct fault fault;
     reader_open(&reader, (struct bytes){copy, file.size});
+    reader_set_keys(&reader, effect_of_key);
     for (struct setting_line setting; reader_next_setting(&reader, &setting);)
         require(setting.line > 0 && setting.key.size > 0, "a setting has a line and a key");
     enum status status = reader_start(&reader, options, max_cells, NULL, &fault);

@@ -3,17 +3,16 @@
 static void dots_are_free_and_hashes_and_crosses_are_holes(void **state)
 {
     (void)state;
-    assert_reads("..#.\nx..X\n", "..#./#..#", DEFAULTS);
-    assert_reads("xx\nXX\n", "##/##", DEFAULTS);
+    assert_reads("..#.\nx..X\n....\n", "..#./#..#/....", DEFAULTS);
     assert_reads(".", ".", DEFAULTS);
-    assert_reads(".\nx\n.", "./#/.", DEFAULTS);
+    assert_reads(".\nx\n.\n.", "./#/./.", DEFAULTS);
 }
 
 static void cells_may_be_separated(void **state)
 {
     (void)state;
     assert_reads(". . #\n. . .\n", "..#/...", DEFAULTS);
-    assert_reads(".  .   #\n. . .\n", "..#/...", DEFAULTS);
+    assert_reads(".  .  #\n.  .  .\n", "..#/...", DEFAULTS);
     assert_reads(".\t.\t#\n.\t.\t.\n", "..#/...", DEFAULTS);
     assert_reads(".,.,#\n., . ,.\n", "..#/...", DEFAULTS);
     assert_reads("\".\";\".\";\"#\"\n.;.;.\n", "..#/...", DEFAULTS);
@@ -38,14 +37,15 @@ static void other_alphabets_are_refused_with_the_line_to_add(void **state)
     assert_refused("ooo\nooo\n\n..\n..\n", 1, "\"free = o\"", DEFAULTS);
 }
 
-static void over_a_quarter_hashes_need_a_size_line_or_free(void **state)
+static void over_a_quarter_holes_need_a_size_line_or_free(void **state)
 {
     (void)state;
     assert_reads("#.\n..\n", "#./..", DEFAULTS);
     assert_refused("##.\n...\n", 1, "(2 of 6)", DEFAULTS);
     assert_refused("..\n..\n\n##\n##\n", 4, "\"free = #\"", DEFAULTS);
     assert_refused("1\n##.\n...\n", 2, "quarter", .format = FORMAT_GRID);
-    assert_reads("#xx\n...\n", "###/...", DEFAULTS);
+    assert_refused("#xx\n...\n", 1, "(3 of 6)", DEFAULTS);
+    assert_refused(".XX.\nXXXX\n", 1, "\"free = X\" if it is the shape, or \"free = .\"", DEFAULTS);
     assert_reads("2 3\n##.\n...\n", "##./...", DEFAULTS);
     assert_reads("##.\n...\n", "..#/###", .free = "#");
     assert_reads("##.\n...\n", "##./...", .free = ".");
@@ -61,7 +61,9 @@ static void free_allows_one_other_symbol(void **state)
     assert_reads("\u25a1\u25a0\n\u25a1\u25a1\n", ".#/..", .free = "\u25a1");
     assert_reads("\u2b1c\ufe0f\u2b1b\n\u2b1c\u2b1c\ufe0f\n", ".#/..", .free = "\u2b1c");
     assert_reads("FALSE,FALSE\ntrue,False\n", "##/.#", .free = "TRUE");
-    assert_reads("wall\nfree\n", "#/.", .free = "free");
+    assert_reads("wall\nfree\nwall\n", "#/./#", .free = "free");
+    assert_reads("FALSE,TRUE\nTRUE,TRUE\n", "#./..", .free = "TRUE");
+    assert_reads("nan 1\n1 1\n", "#./..", .free = "1");
     assert_refused(".#\n.x\n", 2, "a third symbol, \"x\", in column 2", .free = ".");
     assert_refused(".#\n..\n\n.x\n..", 4, "\"#\" on line 1", .free = ".");
     assert_refused(".#\n..\n", 1, "third symbol", .free = "1");
@@ -82,25 +84,60 @@ static void numbers_compare_by_value(void **state)
 static void empty_field_is_a_symbol(void **state)
 {
     (void)state;
-    assert_reads(",x,\n,,\n", ".#./...", .free = "blank");
-    assert_reads(",,\n,,\n", ".../...", .free = "blank");
-    assert_reads("\t\t\n\tx\t\n\t\t\n", ".../.#./...", .free = "blank");
-    assert_reads("\t\n\t\n\n;\n;x\n", "../.. | ../.#", .free = "BLANK");
     assert_reads("\t\t\n#\t\t\n\t\t\n\t#\t#\n", "###/.##/###/#..", .free = "#");
     assert_reads("1,,1\n,,\n", ".#./###", .free = "1");
-    assert_reads("1,,\n,,\n,,\n", "#../.../...", .free = "blank");
     assert_refused("1,0,\n1,1,\n", 1, "remove the separators at the end", .free = "1");
     assert_refused("1,0,1\n1,,1\n", 2, "an empty field", .free = "1");
     assert_refused(".\t.\n\t\n.\t.\n", 2, "empty", DEFAULTS);
 }
 
-static void free_that_does_not_suit_the_file_is_refused(void **state)
+static void file_without_a_free_cell_needs_free_of_the_kind_of_its_cells(void **state)
 {
     (void)state;
-    assert_refused("....\n....\n", 1, "no cell of this grid", .free = "light");
-    assert_refused(". .\n. .\n", 1, "no cell of this grid", .free = "light");
-    assert_refused("#  #\n#  #\n", 1, "a space is not a cell", .free = "blank");
+    assert_refused("2 3\n###\n###\n", 2, "\"free = #\"", DEFAULTS);
+    assert_refused("TRUE,TRUE\nTRUE,TRUE\n", 1, "\"free = TRUE\"", .free = "1");
+    assert_refused("FALSE,FALSE\nFALSE,FALSE\n", 1, "no cell is that", .free = "TRUE");
+    assert_refused("...\n...\n", 1, "\"free = .\"", .free = "1");
+    assert_refused("1 1 1\n1 1 1\n", 1, "\"free = 1\"", .free = ".");
+    assert_refused("....\n....\n", 1, "\"free = .\"", .free = "light");
+    assert_refused("0101\n0101\n", 1, "no cell is that", .free = "255");
     assert_refused("##\n##\n", 0, "not one symbol", .free = "# ; the shape");
+    assert_reads("0 0 0\n0 0 0\n", "###/###", .free = "1");
+    assert_reads("2 2\n##\n##\n", "##/##", .free = ".");
+    assert_reads("1 2\n##\n1 2\n.#\n", "## | .#", DEFAULTS);
+}
+
+static void hint_lists_every_symbol_that_may_be_free(void **state)
+{
+    (void)state;
+    assert_refused(".@@.\n@@@@\n", 1, "\"free = .\" or \"free = @\"", DEFAULTS);
+    assert_refused("WWW\nWWW\n\nWBW\nWWW\n", 1, "\"free = W\" or \"free = B\"", DEFAULTS);
+    assert_refused("TRUE,TRUE\nTRUE,FALSE\n", 1, "\"free = TRUE\" or \"free = FALSE\"", DEFAULTS);
+    assert_refused("@ @\n@ @\n", 1, "\"free = @\"; if spaces", DEFAULTS);
+}
+
+static void gaps_between_cells_never_close_unasked(void **state)
+{
+    (void)state;
+    assert_refused(". .   . .\n. .   . .\n", 1, "unevenly spaced", DEFAULTS);
+    assert_refused(".  .   #\n. . .\n", 1, "unevenly spaced", DEFAULTS);
+    assert_refused("1 1   1\n1 1   1\n", 1, "unevenly spaced", .free = "1");
+    assert_refused("@   @\n@   @\n", 1, "\"format = shape\"", .free = "@");
+    assert_reads("    1    1    1\n    1    1    1\n", ".../...", .free = "1");
+    assert_reads("255   0 255\n255 255   0\n", ".#./..#", .free = "255");
+    assert_reads("2 2\n@   @\n@   @\n", "../..", .free = "@");
+}
+
+static void declared_separator_is_obeyed(void **state)
+{
+    (void)state;
+    assert_reads("sep=|\n1|1\n1|0\n1|1\n", "../.#/..", .free = "1");
+    assert_reads("\"sep=;\"\n.;.\n.;#\n", "../.#", DEFAULTS);
+    assert_reads("sep=\t\n2\t2\n.\t.\n.\t#\n", "../.#", DEFAULTS);
+    assert_reads("sep=|\n2|3|1\n3|1|\n", "..#/...", DEFAULTS);
+    assert_reads("sep=|\n|x\n", ".#/..", .free = "blank", .size = {2, 2});
+    assert_refused("sep=;\n.,.\n.,.\n", 2, "unknown symbol", DEFAULTS);
+    assert_refused("sep=ab\n..\n..\n", 1, "must be followed by", DEFAULTS);
 }
 
 static void space_is_never_a_cell(void **state)
@@ -163,13 +200,14 @@ static void count_above_rows_of_digits_is_not_taken_for_a_size(void **state)
     assert_reads("2\n1,0\n1,1\n1,0\n\n1,1\n0,1\n", ".#/../.# | ../#.", .free = "1");
     assert_reads("2\n11\n10\n1 2\n11\n", "../.# | ..", .free = "1");
     assert_reads("2\n1 1\n1 0\n1 1\n0\n", "../.# | #", .free = "1");
-    assert_refused("2\n11\n10\n\n10\n", 5, "no rows follow", .free = "1");
+    assert_reads("2\n11\n10\n\n10\n", "../.# | .#", .free = "1");
+    assert_refused("10\n\n1 3\n101\n", 1, "announces 10", .free = "1");
 }
 
 static void empty_line_separates_boards_but_not_several_of_one_row(void **state)
 {
     (void)state;
-    assert_reads("..\n..\n \t\n\n.\n.\n\n.x.\n", "../.. | ./. | .#.", DEFAULTS);
+    assert_reads("..\n..\n \t\n\n.\n.\n\n.x..\n", "../.. | ./. | .#..", DEFAULTS);
     assert_reads("1 2\n..\n\n1 2\n..\n", ".. | ..", DEFAULTS);
     assert_refused("....\n\n....\n\n....\n", 1, "several boards of one row", DEFAULTS);
     assert_refused("..\n\n..\n..\n\n..\n", 6, "several boards of one row", DEFAULTS);
@@ -192,7 +230,8 @@ static void rows_of_digits_are_told_from_sizes(void **state)
     assert_reads("2 1\n1 2\n1 1\n", "#./.#/..", .free = "1");
     assert_refused("2 2\n1 1\n", 1, "too few rows", .free = "1");
     assert_refused("2 2\n1 2\n1 1\n", 1, "a size line or a row", .free = "1");
-    assert_refused("1\n\n11\n10\n", 1, "count of boards or a board of one row", .free = "1");
+    assert_reads("1\n\n11\n10\n", "../.#", .free = "1");
+    assert_reads("1\n2\n.#\n##\n", "#./..", .free = "#");
 }
 
 int main(void)
@@ -201,11 +240,14 @@ int main(void)
         cmocka_unit_test(dots_are_free_and_hashes_and_crosses_are_holes),
         cmocka_unit_test(cells_may_be_separated),
         cmocka_unit_test(other_alphabets_are_refused_with_the_line_to_add),
-        cmocka_unit_test(over_a_quarter_hashes_need_a_size_line_or_free),
+        cmocka_unit_test(over_a_quarter_holes_need_a_size_line_or_free),
         cmocka_unit_test(free_allows_one_other_symbol),
         cmocka_unit_test(numbers_compare_by_value),
         cmocka_unit_test(empty_field_is_a_symbol),
-        cmocka_unit_test(free_that_does_not_suit_the_file_is_refused),
+        cmocka_unit_test(file_without_a_free_cell_needs_free_of_the_kind_of_its_cells),
+        cmocka_unit_test(hint_lists_every_symbol_that_may_be_free),
+        cmocka_unit_test(gaps_between_cells_never_close_unasked),
+        cmocka_unit_test(declared_separator_is_obeyed),
         cmocka_unit_test(space_is_never_a_cell),
         cmocka_unit_test(ragged_and_unequally_indented_rows_are_errors),
         cmocka_unit_test(size_line_may_have_either_order_and_must_agree),

@@ -5,6 +5,7 @@
 #include "tests/support/png_files.h"
 #include "tests/support/random.h"
 
+#define PIXELS .cell_pixels = 1
 #define LIGHT .free = "light", .cell_pixels = 1
 
 /* A picture whose pixels are letters, each of them `scale` pixels wide and high. */
@@ -91,42 +92,76 @@ static void half_brightness_or_more_is_light(void **state)
 {
     (void)state;
     assert_file_reads(one_line(".+-#rg"), "..###.", LIGHT);
-    assert_file_reads(one_line(".+-#rg"), "##...#", .free = "dark");
+    assert_file_reads(one_line(".+-#rg"), "##...#", PIXELS, .free = "dark");
 }
 
 static void transparent_pixels_look_as_on_white_paper(void **state)
 {
     (void)state;
     assert_file_reads(one_line("_fF#."), "..##.", LIGHT);
-    assert_file_reads(one_line("_fF#."), "##...", .free = "opaque");
+    assert_file_reads(one_line("_fF#."), "##...", PIXELS, .free = "opaque");
 }
 
 static void unclear_images_need_free(void **state)
 {
     (void)state;
-    assert_file_reads(one_line("...r"), "...#", DEFAULTS);
-    assert_file_refused(one_line("..._"), 0, "transparency", DEFAULTS);
-    assert_file_refused(one_line("...g"), 0, "both colours of the image are light", DEFAULTS);
-    assert_file_reads(one_line("...g"), "....", LIGHT);
-    assert_file_refused(one_line("......r#"), 0, "more than two colours", DEFAULTS);
-    assert_file_refused(one_line("..#"), 0, "\"free = dark\" if it is the shape", DEFAULTS);
+    assert_file_reads(one_line("...r"), "...#", PIXELS);
+    assert_file_refused(one_line("..._"), 0, "transparency", PIXELS);
+    assert_file_refused(one_line("......r#"), 0, "more than two colours", PIXELS);
+    assert_file_refused(one_line("..#"), 0, "--free dark if it is the shape", PIXELS);
     assert_file_refused(one_line("...#"), 0, "light, dark or opaque", .free = "#");
 }
 
-static void enlarged_image_needs_cell_pixels(void **state)
+static void two_colours_on_one_side_of_free_are_refused(void **state)
 {
     (void)state;
-    struct picture picture = {"..#...", 3, 4, false};
-    assert_file_refused(rgba_file(picture, false), 0, "\"cell_pixels = 4\"", DEFAULTS);
-    assert_file_reads(rgba_file(picture, false), "..#/...", .cell_pixels = 4);
-    assert_file_reads(rgba_file(picture, true), "....##/....##/....../......", .cell_pixels = 2);
-    picture.scale = 35;
-    assert_file_refused(rgba_file(picture, false), 0, "35 by 35", .free = "light");
+    assert_file_refused(one_line("...g"), 0, "both are light", PIXELS);
+    assert_file_refused(one_line("...g"), 0, "#ffffff and #00ff00", LIGHT);
+    assert_file_refused(one_line("###r"), 0, "both are dark", PIXELS, .free = "dark");
+    assert_file_refused(one_line("...#"), 0, "both are opaque", PIXELS, .free = "opaque");
+    assert_file_refused(one_line("..._"), 0, "--free opaque", LIGHT);
+    const struct picture pale = {"..+.....", 4, 8, true};
+    assert_file_refused(rgba_file(pale, true), 0, "both are light", .free = "light",
+                        .size = {2, 4});
+    assert_file_refused(rgba_file(pale, false), 0, "both are light", .cell_pixels = 8);
+    assert_file_reads(one_line("...."), "....", LIGHT);
+}
+
+static void png_always_needs_size_or_cell_pixels(void **state)
+{
+    (void)state;
+    assert_file_refused(one_line("...#"), 0, "--cell-pixels 1", DEFAULTS);
+    assert_file_reads(one_line("...#"), "...#", .size = {1, 4});
+    assert_file_refused(one_line("...#"), 0, "disagrees with size", .size = {4, 1});
+    assert_file_refused(one_line("...#"), 0, "partly free", .size = {1, 2});
+    const struct picture picture = {"..#...", 3, 35, false};
+    assert_file_refused(rgba_file(picture, false), 0, "--size 2x3", .free = "light");
     assert_file_reads(rgba_file(picture, true), "..#/...", .cell_pixels = 35);
-    assert_file_reads(rgba_file((struct picture){"...#", 4, 3, false}, false),
-                      ".........###/.........###/.........###", DEFAULTS);
-    assert_file_reads(rgba_file((struct picture){".", 1, 4, false}, false), "..../..../..../....",
-                      DEFAULTS);
+    assert_file_reads(rgba_file(picture, true), "..#/...", .size = {2, 3});
+    assert_file_refused(rgba_file(picture, true), 0, "disagrees with size", .size = {2, 4},
+                        .cell_pixels = 35);
+}
+
+static void enlarged_pbm_needs_cell_pixels(void **state)
+{
+    (void)state;
+    assert_refused("P4 16 4\n\0\x0f\0\x0f\0\x0f\0\x0f", 0, "--cell-pixels 4", DEFAULTS);
+    assert_reads("P4 16 4\n\0\x0f\0\x0f\0\x0f\0\x0f", "...#", .cell_pixels = 4);
+    assert_reads("P4 4 4\n\0\0\0\0", "..../..../..../....", DEFAULTS);
+}
+
+static void animation_is_refused(void **state)
+{
+    (void)state;
+    static const uint8_t frame[] = {0, 0, 0, 0, 'f', 'd', 'A', 'T', 0, 0, 0, 0};
+    const struct bytes still = one_line("...#");
+    const size_t before_end = still.size - sizeof frame;
+    uint8_t file[256];
+    assert_true(still.size + sizeof frame <= sizeof file);
+    memcpy(file, still.data, before_end);
+    memcpy(mempcpy(file + before_end, frame, sizeof frame), still.data + before_end, sizeof frame);
+    assert_file_refused(((struct bytes){file, still.size + sizeof frame}), 0, "several frames",
+                        LIGHT);
 }
 
 static void grid_lines_do_not_count_but_a_wrong_cell_size_is_refused(void **state)
@@ -149,14 +184,14 @@ static void png_that_is_cut_or_has_any_byte_changed_is_refused(void **state)
         memcpy(copy, whole.data, whole.size);
         copy[at] ^= 4;
         char *const cut =
-            read_and_draw((struct bytes){whole.data, at}, &(struct board_options){0}, 64);
+            read_and_draw((struct bytes){whole.data, at}, &(struct board_options){PIXELS}, 64);
         char *const changed =
-            read_and_draw((struct bytes){copy, whole.size}, &(struct board_options){0}, 64);
+            read_and_draw((struct bytes){copy, whole.size}, &(struct board_options){PIXELS}, 64);
         assert_true(is_refusal(cut) && is_refusal(changed));
         free(cut);
         free(changed);
     }
-    assert_file_refused(((struct bytes){whole.data, whole.size - 20}), 0, "cut short", DEFAULTS);
+    assert_file_refused(((struct bytes){whole.data, whole.size - 20}), 0, "cut short", PIXELS);
 }
 
 /* A board in any kind of PNG: free cells are white, and holes are black and may be see-through. */
@@ -270,9 +305,9 @@ static void only_the_colours_in_use_count(void **state)
                                                .paint = paint_digits,
                                                .subject = cases[i].indices});
         if (cases[i].cause)
-            assert_file_refused(board_file_bytes(file), 0, cases[i].cause, DEFAULTS);
+            assert_file_refused(board_file_bytes(file), 0, cases[i].cause, PIXELS);
         else
-            assert_file_reads(board_file_bytes(file), "...#", DEFAULTS);
+            assert_file_reads(board_file_bytes(file), "...#", PIXELS);
         free(file.data);
     }
 }
@@ -286,7 +321,10 @@ int main(void)
         cmocka_unit_test(half_brightness_or_more_is_light),
         cmocka_unit_test(transparent_pixels_look_as_on_white_paper),
         cmocka_unit_test(unclear_images_need_free),
-        cmocka_unit_test(enlarged_image_needs_cell_pixels),
+        cmocka_unit_test(two_colours_on_one_side_of_free_are_refused),
+        cmocka_unit_test(png_always_needs_size_or_cell_pixels),
+        cmocka_unit_test(enlarged_pbm_needs_cell_pixels),
+        cmocka_unit_test(animation_is_refused),
         cmocka_unit_test(grid_lines_do_not_count_but_a_wrong_cell_size_is_refused),
         cmocka_unit_test(png_that_is_cut_or_has_any_byte_changed_is_refused),
         cmocka_unit_test(every_kind_of_png_gives_the_same_board),

@@ -35,7 +35,7 @@ static void assert_refused_unallocated(struct bytes file, uint64_t max_cells, co
 {
     struct arena arena = open_arena(1 << 20);
     const struct outcome outcome =
-        read_first(file, (struct board_options){0}, max_cells, NULL, &arena);
+        read_first(file, (struct board_options){.cell_pixels = 1}, max_cells, NULL, &arena);
     assert_int_equal(outcome.status, STATUS_BAD_INPUT);
     if (!strstr(outcome.fault.reason, cause))
         fail_msg("the reason is: %s", outcome.fault.reason);
@@ -61,7 +61,10 @@ static void impossible_sizes_allocate_nothing(void **state)
     assert_refused_unallocated(LITERAL("P4 40000 40000\n"), most, "max_cells");
     assert_refused_unallocated(LITERAL("P4 32768 32768\n\0"), most, "cut short");
     assert_refused_unallocated(LITERAL("P1 32768 32768\n0"), most, "cut short");
-    assert_refused_unallocated(PNG_OF_SIZE("\0\1\0\0\0\1\0\0"), most, "max_cells");
+    assert_refused_unallocated(PNG_OF_SIZE("\0\0\1\0\0\0\1\0"), 65535, "max_cells");
+    assert_refused_unallocated(
+        LITERAL("\x93NUMPY\1\0\x3c\0{'descr':'|b1','fortran_order':False,'shape':(32769,32768)}\n"),
+        most, "max_cells");
     assert_refused_unallocated(PNG_OF_SIZE("\0\0\x80\0\0\0\x80\0"), most, "cut short");
 }
 
@@ -186,6 +189,28 @@ static void short_file_with_a_huge_board_and_long_file_of_nothing_can_be_cancell
     free(file);
 }
 
+static void every_format_holds_its_boards_against_size_and_wraps_them(void **state)
+{
+    (void)state;
+    struct arena arena = open_arena(1 << 20);
+    const struct board board = sketch_free(&arena, 6, 6).board;
+    for (enum file_style style = 0; style < FILE_STYLES; style++) {
+        const struct board_file file = board_file_write(style, &board, 1);
+        struct board_options options = board_file_options(style);
+        options.size = (struct board_size){6, 6};
+        options.wrap = WRAP_LEFT_RIGHT;
+        struct outcome outcome = read_first(board_file_bytes(file), options, 64, NULL, &arena);
+        assert_int_equal(outcome.status, STATUS_OK);
+        assert_int_equal(outcome.board.wrap, WRAP_LEFT_RIGHT);
+        options.size.rows++;
+        outcome = read_first(board_file_bytes(file), options, 64, NULL, &arena);
+        assert_int_equal(outcome.status, STATUS_BAD_INPUT);
+        assert_non_null(strstr(outcome.fault.reason, "disagrees with size = 7x6"));
+        free(file.data);
+    }
+    arena_close(&arena);
+}
+
 static void board_says_how_it_was_read(void **state)
 {
     (void)state;
@@ -200,7 +225,8 @@ static void board_says_how_it_was_read(void **state)
         {LITERAL("2 0"), {.format = FORMAT_SQUARE}, "square, row col"},
         {LITERAL(".."), {DEFAULTS}, "grid, free \".\""},
         {LITERAL("\\\\"), {.free = "\\"}, "grid, free \"\\\\\""},
-        {LITERAL(","), {.free = "blank"}, "grid, free blank"},
+        {LITERAL(","), {.free = "blank", .size = {1, 2}}, "grid, free blank"},
+        {LITERAL(" @"), {.format = FORMAT_SHAPE}, "shape, free \"@\""},
         {LITERAL("P1 1 1 0"), {DEFAULTS}, "image, free light"},
         {LITERAL("P1 2 2 0000"),
          {.free = "dark", .cell_pixels = 2},
@@ -224,6 +250,7 @@ int main(void)
         cmocka_unit_test(only_the_bitmap_stays_and_any_allocation_may_fail),
         cmocka_unit_test(reading_can_be_cancelled_all_along),
         cmocka_unit_test(short_file_with_a_huge_board_and_long_file_of_nothing_can_be_cancelled),
+        cmocka_unit_test(every_format_holds_its_boards_against_size_and_wraps_them),
         cmocka_unit_test(board_says_how_it_was_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -106,40 +106,59 @@ static void titles_and_comments_change_nothing(void **state)
     assert_reads("rows,columns,holes\n,,\n2,3,1\n3,1,\n", "..#/...", DEFAULTS);
     assert_reads("3 May 2027\nMay 3, 2027\n# 4 3\n1 2 0\n", "..", DEFAULTS);
     assert_reads("###### Board ######\n1 2 0\n", "..", DEFAULTS);
-    assert_reads("2 x 3\n..#\n...\n", "..#/...", DEFAULTS);
-    assert_reads("Title\n,,\n,,\n", ".../...", .free = "blank");
+    assert_reads("# 2 x 3\n..#\n...\n", "..#/...", DEFAULTS);
+    assert_reads("Test\n....\n....\n", "..../....", DEFAULTS);
+    assert_reads("A,B,C\n1,1,0\n1,1,1\n", "..#/...", .free = "1");
+    assert_reads("My board\n--------\n##.\n###\n", "..#/...", .free = "#");
+    assert_reads("# goal = maximum\n..\n..\n", "../..", DEFAULTS);
     assert_reads("P1 homework\n2 1\n1 2\n", ".#/..", .format = FORMAT_SQUARE);
     assert_reads("My board\n========\n\n..#\n...\n", "..#/...", DEFAULTS);
     assert_reads("# \u68cb\u76d8 no. 3\n2 3\n..#\n...\n", "..#/...", DEFAULTS);
     assert_reads("My board,,\n,,\n.,.,#\n.,.,.\n", "..#/...", DEFAULTS);
     assert_reads("My board,,\n,,\n1,1,1\n1,0,1\n", ".../.#.", .free = "1");
     assert_reads("My board,,\n,,\n1,1,1\n1,,1\n", "###/.../.#.", .free = "1");
-    assert_reads("Board 1\n1 0\n1 1\n", ".#/..", .free = "1");
+    assert_reads("Board 1\n1 0 1\n1 1 1\n", ".#./...", .free = "1");
     assert_reads("# a comment\n##.\n###\n", "..#/...", .free = "#");
     assert_reads("My board\nby myself\n..#\n...\n", "..#/...", DEFAULTS);
-    assert_reads("free = blank,,\n,,\n,x,\n", ".../.#.", .free = "blank");
 }
 
-static void line_as_wide_as_the_rows_is_never_a_title(void **state)
-{
-    (void)state;
-    assert_refused("abcd\n....\n....\n", 1, "as wide as the rows", DEFAULTS);
-    assert_refused("Note\n\n2 4\n....\n....\n", 1, "as wide as the rows", DEFAULTS);
-    assert_refused("A,B,C\n1,1,0\n1,1,1\n", 1, "as wide as the rows", .free = "1");
-    assert_refused("a b c\n. . .\n. . .\n", 1, "as wide as the rows", DEFAULTS);
-    assert_refused(". . unreadable\n. . .\n. . .\n", 1, "as wide as the rows", DEFAULTS);
-    assert_refused("oooo\n....\n....\n", 1, "unknown symbol", DEFAULTS);
-    assert_reads("@@@@\n@oo@\n", "####/#..#", .free = "o");
-}
-
-static void line_made_mostly_of_cell_symbols_is_never_a_title(void **state)
+static void line_that_could_be_a_row_is_never_passed_over(void **state)
 {
     (void)state;
     assert_refused("..o\n....\n....\n", 1, "unknown symbol \"o\"", DEFAULTS);
-    assert_refused(",,\n,,\n\nSecond board\n,x\n,,\n", 4, "only above the first", .free = "blank");
+    assert_refused("oooo\n....\n....\n", 1, "unknown symbol", DEFAULTS);
+    assert_refused("o@?o\n@oo@\n", 1, "third symbol", .free = "o");
     assert_refused("###\n....\n....\n", 2, "ragged", DEFAULTS);
-    assert_refused("@@@\n@oo@\n@oo@\n", 1, "mostly of cell symbols", .free = "o");
-    assert_refused("@@@\n\noo\noo\n\n@o\noo\n", 1, "mostly of cell symbols", .free = "o");
+    assert_refused("2 x 3\n..#\n...\n", 1, "put \"# \" before it", DEFAULTS);
+    assert_refused(". . unreadable\n. . .\n. . .\n", 1, "a title or a row", DEFAULTS);
+    assert_refused("..#. <- the top\n....\n....\n", 1, "a title or a row", DEFAULTS);
+    assert_refused("# o .\n. . .\n. . .\n", 1, "a title or a row", DEFAULTS);
+    assert_refused("None,1,1\n1,1,1\n", 1, "a title or a row", .free = "1");
+    assert_refused(",left,right\n0,1,1\n1,1,0\n", 1, "a title or a row", .free = "1");
+    assert_refused("FALSE\nTRUE\nTRUE\n", 1, "a title or a row", .free = "TRUE");
+    assert_refused("*****\n\n1111\n1111\n", 1, "a title or a board", .free = "1");
+    assert_reads("@@@@\n@oo@\n", "####/#..#", .free = "o");
+}
+
+static void setting_in_a_comment_is_refused(void **state)
+{
+    (void)state;
+    assert_refused("# order = row-column\n2 2 0\n", 1, "as \"order = row-column\"", DEFAULTS);
+    assert_refused("Title\n#free=#\n..\n..\n", 2, "in a comment", DEFAULTS);
+    assert_refused("% order: row column\n2 2 0\n", 1, "in a comment", DEFAULTS);
+    assert_refused("# sep=|\n1|1\n1|1\n", 1, "in a comment", .free = "1");
+    assert_reads("# free cells\n# n = 2\n# seed = 5\n..\n..\n", "../..", DEFAULTS);
+}
+
+static void header_that_is_no_board_is_named(void **state)
+{
+    (void)state;
+    assert_refused("4 7\n", 1, "write \"4 7 0\"", DEFAULTS);
+    assert_refused("8\n", 1, "write \"8 8 0\"", DEFAULTS);
+    assert_refused("2 4 7 5\n++..\n++..\n", 1, "\"2 4 7 5\" has too many", .free = "+");
+    assert_refused("2 2 1\n.#\n..\n", 1, "\"2 2 1\" has too many", DEFAULTS);
+    assert_refused("[[1, 1, 0],\n [1, 1, 0]]\n", 1, "brackets", .free = "1");
+    assert_refused("array([[ True, False]])\n", 1, "brackets", DEFAULTS);
 }
 
 static void file_without_a_board_is_an_error(void **state)
@@ -165,6 +184,11 @@ static void other_kinds_of_file_are_refused_by_name(void **state)
                    1, "UTF-16", DEFAULTS);
     assert_refused("PK\3\4\x14\0\6\0", 1, ".xlsx", DEFAULTS);
     assert_refused("\xff\xd8\xff\xe0", 1, "JPEG", .format = FORMAT_IMAGE);
+    assert_refused("PK\3\4......................\x09\0\0\0arr_0.npy", 1, ".npz", DEFAULTS);
+    assert_refused("\x1f\x8b\x08", 1, "gzip", DEFAULTS);
+    uint8_t tar[512] = "board.txt";
+    memcpy(tar + 257, "ustar", sizeof "ustar");
+    assert_file_refused(((struct bytes){tar, sizeof tar}), 1, "tar archive", DEFAULTS);
     assert_refused("\177ELF\2\1\1\0\0", 1, "binary", DEFAULTS);
 }
 
@@ -201,8 +225,9 @@ int main(void)
         cmocka_unit_test(ellipsis_for_three_dots_is_neither_a_title_nor_a_hole),
         cmocka_unit_test(title_of_a_later_board_is_named_as_such),
         cmocka_unit_test(titles_and_comments_change_nothing),
-        cmocka_unit_test(line_as_wide_as_the_rows_is_never_a_title),
-        cmocka_unit_test(line_made_mostly_of_cell_symbols_is_never_a_title),
+        cmocka_unit_test(line_that_could_be_a_row_is_never_passed_over),
+        cmocka_unit_test(setting_in_a_comment_is_refused),
+        cmocka_unit_test(header_that_is_no_board_is_named),
         cmocka_unit_test(file_without_a_board_is_an_error),
         cmocka_unit_test(other_kinds_of_file_are_refused_by_name),
         cmocka_unit_test(format_that_contradicts_the_content_is_named),

@@ -1,0 +1,138 @@
+#include "core/read/grid/doubts.h"
+
+#include <inttypes.h>
+
+#include "core/read/decimal.h"
+#include "core/read/grid/block.h"
+#include "core/read/grid/hints.h"
+
+enum status check_gaps(const struct board_reader *reader, const struct grid_block *block,
+                       const struct row_reader *rows, struct fault *fault)
+{
+    const struct bytes free = rows->alphabet->free_spelling;
+    const struct bytes hole = rows->alphabet->hole;
+    if (rows->widest_gap <= 1 || block->size.text.data || reader->size.rows)
+        return STATUS_OK;
+
+    /* Symbols of unequal length, such as 0 and 255, are padded into columns. */
+    const bool lone = !free.data || !hole.data;
+    const bool uneven =
+        rows->narrowest_gap < rows->widest_gap &&
+        (lone || free.size == hole.size || (is_one_character(free) && is_one_character(hole)));
+    if (!uneven && !(lone && !is_number(free.data ? free : hole)))
+        return STATUS_OK;
+    (void)refuse(&reader->text, block->first_row.data, fault,
+                 "the cells of this board are %s spaced, and in a grid a space is not a cell; if "
+                 "the gaps mean nothing, add the line \"size = %" PRIu64 "x%" PRIu64 "\"",
+                 uneven ? "unevenly" : "widely", block->rows, block->pattern.shape.width);
+    return hint_at_shape(&reader->text, block->first_row, fault);
+}
+
+static bool has_free_cell(const struct alphabet *alphabet, struct text text)
+{
+    struct size_line size;
+    for (struct bytes line; text_next_line(&text, &line);) {
+        if (parse_size_line(line, text.separator, &size) ||
+            (alphabet->kind == ALPHABET_DEFAULT && count_byte(line, '.') == 0))
+            continue;
+        struct row_cells cells = cells_in(alphabet, line);
+        for (struct bytes symbol; cells_next(&cells, &symbol);)
+            if (same_symbol(symbol, alphabet_free(alphabet)))
+                return true;
+    }
+    return false;
+}
+
+enum status check_bare_row(const struct board_reader *reader, struct grid_state *grid,
+                           const struct grid_block *block, struct fault *fault)
+{
+    if (block->rows > 1 || block->size.text.data || reader->size.rows)
+        return STATUS_OK;
+
+    /* Looking ahead spares a double-spaced board an answer for its first row. */
+    struct text below = block->end;
+    struct grid_block next;
+    struct bytes line;
+    const bool more = peek_past_empty_lines(grid, &below, &line);
+    if (grid->had_bare_row || (more && find_block(reader, grid, below, &next, fault) == STATUS_OK &&
+                               next.rows == 1 && !next.size.text.data))
+        return refuse(&reader->text, block->first_row.data, fault,
+                      "several boards of one row each: if they are one board, remove the empty "
+                      "lines between its rows; if not, put a size line such as \"1 %" PRIu64
+                      "\" above each",
+                      block->pattern.shape.width);
+    if (more && reader->boards == 0 && !grid->count.text.data &&
+        !has_free_cell(&grid->alphabet, text_within(&below, block->first_row)))
+        return refuse(
+            &reader->text, block->first_row.data, fault,
+            "\"%s\" could be a title or a board of one row; remove it, or put a size line "
+            "above it",
+            show(trim(block->first_row)).text);
+    grid->had_bare_row = true;
+    return STATUS_OK;
+}
+
+/* Both numbers, or both single characters other than digits. "0101" is no number beside 255. */
+static bool free_is_like_hole(const struct alphabet *alphabet, const struct grid_block *block)
+{
+    if (alphabet->numeric)
+        return is_number(alphabet->hole) &&
+               (alphabet->kind == ALPHABET_CHARACTER || block->pattern.shape.width > 1);
+    return alphabet->kind == ALPHABET_CHARACTER && is_one_character(alphabet->hole) &&
+           !is_number(alphabet->hole);
+}
+
+/* In the default alphabet, of a board that has one. */
+static uint8_t first_hole(const struct grid_block *block)
+{
+    const uint8_t *at = block->start.at;
+    while (*at != '#' && lower_case(*at) != 'x')
+        at++;
+    return *at;
+}
+
+enum status check_some_cell_is_free(struct grid_state *grid, const struct grid_block *block,
+                                    const struct board *board, struct fault *fault)
+{
+    const struct alphabet *const alphabet = &grid->alphabet;
+    const struct text *const text = &block->start;
+    for (size_t word = 0; !grid->has_free_cell && word < board->rows * board->stride; word++)
+        grid->has_free_cell = board->free[word] != 0;
+    if (grid->has_free_cell || free_is_like_hole(alphabet, block))
+        return STATUS_OK;
+    grid->has_free_cell = has_free_cell(alphabet, block->end);
+    if (grid->has_free_cell)
+        return STATUS_OK;
+    if (alphabet->kind == ALPHABET_DEFAULT) {
+        const int hole = first_hole(block);
+        (void)refuse(text, block->first_row.data, fault,
+                     "no cell is free: add the line \"free = %c\" if \"%c\" is the shape, "
+                     "\"free = .\" if it is the holes, or \"free = blank\" and a size if it marks "
+                     "the holes of a larger sheet",
+                     hole, hole);
+    } else {
+        (void)refuse(
+            text, block->first_row.data, fault, "free is set to \"%s\", but no cell is that",
+            alphabet->kind == ALPHABET_BLANK ? "blank" : show(alphabet_free(alphabet)).text);
+        (void)hint_at_symbols(text, block->first_row, fault);
+    }
+    return hint_at_shape(text, block->first_row, fault);
+}
+
+enum status check_holes_are_few(const struct grid_state *grid, const struct grid_block *block,
+                                struct fault *fault)
+{
+    if (grid->alphabet.kind != ALPHABET_DEFAULT || block->size.text.data)
+        return STATUS_OK;
+    const struct bytes rows = span(block->start.at, block->end.at);
+    const uint64_t cells = block->rows * block->pattern.shape.width;
+    const uint64_t holes = cells - count_byte(rows, '.');
+    if (4 * holes <= cells)
+        return STATUS_OK;
+    const int hole = first_hole(block);
+    return refuse(&block->start, block->first_row.data, fault,
+                  "over a quarter of the cells are \"%c\" (%" PRIu64 " of %" PRIu64 "), so "
+                  "\"%c\" may draw the shape or the holes; add the line \"free = %c\" if it is the "
+                  "shape, or \"free = .\" if it is the holes",
+                  hole, holes, cells, hole, hole);
+}

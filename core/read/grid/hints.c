@@ -1,0 +1,137 @@
+#include "core/read/grid/hints.h"
+
+#include <sys/param.h>
+
+#include "core/read/setting_line.h"
+#include "core/read/title.h"
+
+/* Whole lines, of which the last may be cut. */
+static struct text sample_from(const struct text *text, struct bytes first_row)
+{
+    const size_t size = (size_t)MIN(text->end - first_row.data, TEXT_SAMPLE_BYTES);
+    return text_within(text, (struct bytes){first_row.data, size});
+}
+
+enum status hint_at_symbols(const struct text *text, struct bytes first_row, struct fault *fault)
+{
+    const struct alphabet any = alphabet_from("", text->separator);
+    struct symbol_set set = {0};
+    struct text rows = sample_from(text, first_row);
+    struct size_line size;
+    for (struct bytes line; !symbol_set_is_full(&set) && text_next_line(&rows, &line);) {
+        if (line.size == 0 ||
+            (parse_size_line(line, text->separator, &size) &&
+             !same_shape(row_shape_of(&any, line), row_shape_of(&any, first_row))))
+            continue;
+        struct row_cells cells = cells_in(&any, line);
+        for (struct bytes symbol; cells_next(&cells, &symbol);)
+            symbol_set_add(&set, symbol);
+    }
+    if (symbol_set_is_full(&set) || set.count == 0 || (set.count == 1 && rows.end < text->end))
+        return add_to_reason(fault, "; a grid may have any two symbols if a line \"free = ...\" "
+                                    "names the free one");
+
+    /* A spreadsheet may have cropped all empty fields away. */
+    const struct row_shape shape = row_shape_of(&any, first_row);
+    if (set.count == 1 && (shape.width == 1 || is_delimiter(shape.separator)))
+        symbol_set_add(&set, string_bytes(""));
+    (void)add_to_reason(fault, "; to name the free symbol, add the line ");
+    for (size_t i = 0; i < set.count; i++) {
+        const char *const joint = i > 0 ? " or " : "";
+        if (set.symbols[i].size > 0)
+            (void)add_to_reason(fault, "%s\"free = %s\"", joint, show(set.symbols[i]).text);
+        else
+            (void)add_to_reason(fault, "%s\"free = blank\" (with \"size = ROWSxCOLUMNS\")", joint);
+    }
+    return STATUS_BAD_INPUT;
+}
+
+struct outline {
+    bool one_symbol;
+    bool spaces; /* or an empty line between rows */
+    bool uneven; /* the lines differ in length or indentation, or the symbols run together */
+};
+
+static struct outline outline_of(const struct text *text, struct bytes first_row)
+{
+    const struct alphabet any = alphabet_from("", 0);
+    const struct row_pattern pattern = row_pattern_of(&any, first_row);
+    struct outline outline = {0};
+    struct symbol_set set = {0};
+    struct text rows = sample_from(text, first_row);
+    struct size_line size;
+    bool past_first_board = false;
+    for (struct bytes line; set.count < 2 && text_next_line(&rows, &line);) {
+        const struct bytes content = trim(line);
+        if (count_byte(line, '\t') > 0)
+            return (struct outline){0};
+        outline.spaces |= count_byte(line, ' ') > 0 || (past_first_board && content.size > 0);
+        past_first_board |= content.size == 0;
+        if (content.size == 0 || (set.count == 1 && !is_digit(set.symbols[0].data[0]) &&
+                                  parse_size_line(line, 0, &size)))
+            continue;
+        uint64_t symbols = 0;
+        struct row_cells cells = cells_of(content, RUN_TOGETHER);
+        for (struct bytes symbol; cells_next(&cells, &symbol);)
+            if (!is_word(symbol, " ")) {
+                symbol_set_add(&set, symbol);
+                symbols++;
+            }
+        outline.uneven |= !past_first_board &&
+                          (symbols != pattern.shape.width || content.size != trim(first_row).size ||
+                           content.data - line.data != (ptrdiff_t)pattern.indentation.size);
+    }
+    outline.one_symbol = set.count == 1;
+    return outline;
+}
+
+enum status hint_at_shape(const struct text *text, struct bytes first_row, struct fault *fault)
+{
+    const struct outline outline = outline_of(text, first_row);
+    if (!outline.one_symbol || !(outline.spaces || outline.uneven))
+        return STATUS_BAD_INPUT;
+    return add_to_reason(fault, "; if spaces and missing cells are the holes, add the line "
+                                "\"format = shape\"");
+}
+
+enum status explain_bad_row(const struct board_reader *reader, const struct alphabet *alphabet,
+                            const struct grid_block *block, struct bytes line, struct fault *fault)
+{
+    const struct text *const text = &reader->text;
+    const struct bytes first_row = block->first_row;
+    const bool first = line.data == first_row.data;
+    if (is_setting_line(line, text->separator))
+        return refuse(text, line.data, fault,
+                      "a setting must stand at the start of the file, above all rows");
+    struct text below = text_within(text, span(line.data + line.size, text->end));
+    if (first && reader->boards > 0 && is_title(alphabet, line, &below))
+        return refuse(text, line.data, fault,
+                      "\"%s\" is no row; a title or comment may stand only above the first board",
+                      show(trim(line)).text);
+    const struct outline outline = outline_of(text, first_row);
+    if (outline.one_symbol && outline.uneven)
+        return hint_at_shape(text, first_row, fault);
+
+    /* A first line that is unlike the second may be no row at all. */
+    struct bytes second;
+    below = text_within(text, span(first_row.data + first_row.size, text->end));
+    const bool unlike = !block->size.text.data && text_next_filled_line(&below, &second) &&
+                        !same_shape(block->pattern.shape, row_shape_of(alphabet, second));
+    const size_t numbers = count_words(first_row, text->separator).leading_numbers;
+    if (unlike && numbers > 2 && count_words(second, text->separator).leading_numbers == 0)
+        return refuse(text, first_row.data, fault,
+                      "the header \"%s\" has too many numbers: a grid's size line is \"rows "
+                      "columns\"",
+                      show(trim(first_row)).text);
+    if (numbers == 3 && alphabet->kind != ALPHABET_DEFAULT && reader->boards == 0 &&
+        !block->size.text.data)
+        return add_to_reason(fault, "; if this is a list of holes, add the line \"format = poj\"");
+    if (unlike && first && reader->boards == 0 && !is_delimiter(block->pattern.shape.separator) &&
+        !is_delimiter(separator_of(alphabet, second)))
+        return add_to_reason(fault, "; if this line is a title, put \"# \" before it");
+    const bool names_symbol = starts_with(string_bytes(fault->reason), "unknown symbol") ||
+                              is_delimiter(separator_of(alphabet, line));
+    if (alphabet->kind == ALPHABET_DEFAULT && names_symbol)
+        (void)hint_at_symbols(text, first_row, fault);
+    return hint_at_shape(text, first_row, fault);
+}

@@ -1,0 +1,183 @@
+#include "core/read/image/canvas.h"
+
+#include <endian.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "core/read/bitmap.h"
+
+enum {
+    MAX_IMAGE_SIDE = 16 * BOARD_MAX_SIDE /* in pixels, which bounds a decoder's lines */
+};
+
+enum status canvas_set_pixels(struct pixel_canvas *canvas, const uint8_t *place, uint64_t width,
+                              uint64_t height, struct fault *fault)
+{
+    if (width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE)
+        return refuse(&canvas->reader->text, place, fault,
+                      "the image is too large: the limit is %d pixels for a side", MAX_IMAGE_SIDE);
+    canvas->width = (uint32_t)width;
+    canvas->height = (uint32_t)height;
+    return STATUS_OK;
+}
+
+enum status canvas_measure(struct pixel_canvas *canvas, const uint8_t *place, uint64_t width,
+                           uint64_t height, struct fault *fault)
+{
+    const struct board_reader *const reader = canvas->reader;
+    const uint64_t side = canvas->settings.cell_pixels ? canvas->settings.cell_pixels : 1;
+    if (width % side != 0 || height % side != 0)
+        return refuse(&reader->text, place, fault,
+                      "an image %" PRIu64 " pixels wide and %" PRIu64 " high does not divide into "
+                      "cells of cell_pixels = %" PRIu64
+                      "; crop it, or change that setting, or for a PNG give only its size",
+                      width, height, side);
+    const enum status status = check_board_size(reader, place, height / side, width / side, fault);
+    if (status != STATUS_OK)
+        return status;
+    canvas->across = (struct cell_axis){0, (uint32_t)width, (uint32_t)(width / side)};
+    canvas->down = (struct cell_axis){0, (uint32_t)height, (uint32_t)(height / side)};
+    return canvas_set_pixels(canvas, place, width, height, fault);
+}
+
+/* Without a quarter on each side, so that grid lines and soft edges do not count. Where the borders
+ * of cells are only estimates, the quarter is rounded to the nearest pixel and not down. */
+static struct pixel_span middle_of(const struct pixel_canvas *canvas, struct cell_axis axis,
+                                   uint32_t cell)
+{
+    const struct pixel_span whole = {cell_start(axis, cell), cell_start(axis, cell + 1)};
+    const uint32_t side = whole.end - whole.first;
+    const uint32_t quarter = (canvas->settings.cell_pixels || side < 4 ? side : side + 2) / 4;
+    return (struct pixel_span){whole.first + quarter, whole.end - quarter};
+}
+
+enum status canvas_allocate(struct pixel_canvas *canvas, struct arena *arena)
+{
+    const struct host *const host = canvas->reader->text.host;
+    struct board *const board = canvas->board;
+    canvas->free = allocate_board(arena, canvas->down.cells, canvas->across.cells, board);
+    canvas->mark = arena_mark(arena);
+    canvas->line = arena_alloc(arena, bitmap_stride(canvas->width), sizeof *canvas->line);
+    if (!canvas->free || !canvas->line)
+        return STATUS_NO_MEMORY;
+    if (!fill_bitmap(canvas->free, board, false, host))
+        return STATUS_CANCELLED;
+    if (board->rows == canvas->height && board->columns == canvas->width)
+        return STATUS_OK;
+    canvas->holes = arena_alloc(arena, board->rows, board->stride * sizeof *canvas->holes);
+    canvas->middles = arena_alloc(arena, board->columns, sizeof *canvas->middles);
+    if (!canvas->holes || !canvas->middles)
+        return STATUS_NO_MEMORY;
+    for (uint32_t column = 0; column < board->columns; column++)
+        canvas->middles[column] = middle_of(canvas, canvas->across, column);
+    return fill_bitmap(canvas->holes, board, false, host) ? STATUS_OK : STATUS_CANCELLED;
+}
+
+bool canvas_find_row(const struct pixel_canvas *canvas, uint32_t y, uint32_t *row)
+{
+    const struct cell_axis down = canvas->down;
+    if (y < down.start || y - down.start >= down.extent)
+        return false;
+    *row =
+        (uint32_t)((2 * (uint64_t)(y - down.start) + 1) * down.cells / (2 * (uint64_t)down.extent));
+    const struct pixel_span middle = middle_of(canvas, down, *row);
+    return y >= middle.first && y < middle.end;
+}
+
+static uint64_t reverse_each_byte(uint64_t word)
+{
+    word = (word & UINT64_C(0x5555555555555555)) << 1 | (word >> 1 & UINT64_C(0x5555555555555555));
+    word = (word & UINT64_C(0x3333333333333333)) << 2 | (word >> 2 & UINT64_C(0x3333333333333333));
+    return (word & UINT64_C(0x0f0f0f0f0f0f0f0f)) << 4 | (word >> 4 & UINT64_C(0x0f0f0f0f0f0f0f0f));
+}
+
+void canvas_unpack(struct pixel_canvas *canvas, const uint8_t *packed, uint32_t count,
+                   const bool free_if[2])
+{
+    uint64_t *const line = canvas->line;
+    const size_t words = bitmap_stride(count);
+    const uint64_t zeros = free_if[0] ? UINT64_MAX : 0;
+    const uint64_t ones = free_if[1] ? UINT64_MAX : 0;
+    line[words - 1] = 0;
+    memcpy(line, packed, ((size_t)count + 7) / 8);
+    for (size_t i = 0; i < words; i++) {
+        const uint64_t pixels = reverse_each_byte(le64toh(line[i]));
+        line[i] = (pixels & ones) | (~pixels & zeros);
+    }
+    line[words - 1] &= last_word_mask(count);
+}
+
+/* Moves bit i of the low 32 to bit 2i. */
+static uint64_t spread_bits(uint64_t bits)
+{
+    bits = (bits | bits << 16) & UINT64_C(0x0000ffff0000ffff);
+    bits = (bits | bits << 8) & UINT64_C(0x00ff00ff00ff00ff);
+    bits = (bits | bits << 4) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    bits = (bits | bits << 2) & UINT64_C(0x3333333333333333);
+    return (bits | bits << 1) & UINT64_C(0x5555555555555555);
+}
+
+/* A cell per pixel. The step is 1, 2, 4 or 8, and `x` is less than that. */
+static void draw_pixels(struct pixel_canvas *canvas, struct pixel_line pixels)
+{
+    uint64_t *const row = canvas->free + pixels.y * canvas->board->stride;
+    const size_t per_word = 64 / pixels.step;
+    for (size_t first = 0, word = 0; first < pixels.count; first += per_word, word++) {
+        uint64_t bits = canvas->line[first / 64] >> first % 64 & last_word_mask(per_word);
+        for (uint32_t step = 1; step < pixels.step; step *= 2)
+            bits = spread_bits(bits);
+        row[word] |= bits << pixels.x;
+    }
+}
+
+static void draw_cells(struct pixel_canvas *canvas, struct pixel_line pixels, size_t row)
+{
+    const int shift = __builtin_ctz(pixels.step);
+    const uint32_t to_next = pixels.step - 1 - pixels.x; /* rounds up to a pixel of this pass */
+    uint64_t *const free_row = canvas->free + row * canvas->board->stride;
+    uint64_t *const hole_row = canvas->holes + row * canvas->board->stride;
+    for (uint32_t column = 0; column < canvas->across.cells; column++) {
+        const uint32_t end = (canvas->middles[column].end + to_next) >> shift;
+        uint64_t free = 0;
+        uint64_t hole = 0;
+        for (uint32_t at = (canvas->middles[column].first + to_next) >> shift; at < end;
+             at = (at | 63) + 1) {
+            const uint64_t inside = last_word_mask(MIN(end - at, 64 - at % 64)) << at % 64;
+            free |= canvas->line[at / 64] & inside;
+            hole |= ~canvas->line[at / 64] & inside;
+        }
+        free_row[column / 64] |= (uint64_t)(free != 0) << column % 64;
+        hole_row[column / 64] |= (uint64_t)(hole != 0) << column % 64;
+    }
+}
+
+void canvas_draw(struct pixel_canvas *canvas, struct pixel_line pixels)
+{
+    uint32_t row;
+    if (!canvas->holes)
+        draw_pixels(canvas, pixels);
+    else if (canvas_find_row(canvas, pixels.y, &row))
+        draw_cells(canvas, pixels, row);
+}
+
+enum status canvas_check_middles(const struct pixel_canvas *canvas, struct fault *fault)
+{
+    const struct board *const board = canvas->board;
+    const struct text *const text = &canvas->reader->text;
+    for (size_t row = 0; canvas->holes && row < board->rows; row++) {
+        if (cancelled_at_row(text->host, row, board->stride))
+            return STATUS_CANCELLED;
+        for (size_t i = 0; i < board->stride; i++) {
+            const size_t word = row * board->stride + i;
+            const uint64_t mixed = canvas->free[word] & canvas->holes[word];
+            if (mixed)
+                return refuse(text, NULL, fault,
+                              "the middle of the cell in row %zu, column %zu is partly free and "
+                              "partly a hole; %s may be wrong, or the hole is not filled in",
+                              row + 1, 64 * i + (size_t)__builtin_ctzll(mixed) + 1,
+                              canvas->settings.cell_pixels ? "cell_pixels" : "size");
+        }
+    }
+    return STATUS_OK;
+}

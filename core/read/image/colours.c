@@ -1,0 +1,86 @@
+#include "core/read/image/colours.h"
+
+#include <stdlib.h>
+
+#include "core/read/bitmap.h"
+#include "core/read/format.h"
+
+/* Differences in a channel. */
+enum {
+    VISIBLE = 8,
+    PLAIN = 48,
+};
+
+static bool is_near(struct rgba one, struct rgba other, int tolerance)
+{
+    return abs(one.red - other.red) <= tolerance && abs(one.green - other.green) <= tolerance &&
+           abs(one.blue - other.blue) <= tolerance && abs(one.alpha - other.alpha) <= tolerance;
+}
+
+static void add_colour(struct colour_set *set, struct rgba colour, int tolerance)
+{
+    if (set->count == sizeof set->colours / sizeof *set->colours)
+        return;
+    for (size_t i = 0; i < set->count; i++)
+        if (is_near(colour, set->colours[i], tolerance))
+            return;
+    set->colours[set->count++] = colour;
+}
+
+void note_cell_colour(struct cell_colours *seen, struct rgba colour)
+{
+    if (colour.alpha == 0)
+        colour = (struct rgba){0};
+    seen->transparent |= colour.alpha != UINT8_MAX;
+    add_colour(&seen->exact, colour, 0);
+    if (!seen->drawn)
+        return;
+    add_colour(&seen->visible, colour, VISIBLE);
+    add_colour(&seen->plain, colour, PLAIN);
+}
+
+static enum status refuse_one_side(const struct cell_colours *seen,
+                                   const struct pixel_canvas *canvas, struct fault *fault)
+{
+    const struct rgba *const two =
+        seen->exact.count == 2 ? seen->exact.colours : seen->visible.colours;
+    const enum free_pixels rule = canvas->settings.free == FREE_OPAQUE ? FREE_OPAQUE : FREE_LIGHT;
+    const bool upper = rgba_is_free(two[0], rule);
+    (void)refuse(&canvas->reader->text, NULL, fault,
+                 "the cells have the colours #%02x%02x%02x and #%02x%02x%02x, but both are %s, so "
+                 "free cannot tell them apart; ",
+                 two[0].red, two[0].green, two[0].blue, two[1].red, two[1].green, two[1].blue,
+                 rule == FREE_OPAQUE ? (upper ? "opaque" : "transparent")
+                                     : (upper ? "light" : "dark"));
+    if (rule == FREE_OPAQUE)
+        return add_to_reason(fault, "give --free light or --free dark" OR_IN_THE_INI_FILE);
+    if (rgba_is_free(two[0], FREE_OPAQUE) != rgba_is_free(two[1], FREE_OPAQUE))
+        return add_to_reason(fault, "give --free opaque if the transparent cells are the holes, or "
+                                    "paint the holes black" OR_IN_THE_INI_FILE);
+    return add_to_reason(fault, "paint one white and the other black, or save a mask as .npy");
+}
+
+enum status check_cell_colours(const struct cell_colours *seen, const struct pixel_canvas *canvas,
+                               struct fault *fault)
+{
+    const struct text *const text = &canvas->reader->text;
+    const bool guessing = !canvas->settings.free_is_set;
+    if (guessing && seen->transparent)
+        return refuse(text, NULL, fault,
+                      "the image has transparency, so it is unclear which cells are free; give "
+                      "--free opaque, --free light or --free dark" OR_IN_THE_INI_FILE);
+    const struct rgba *const exact = seen->exact.colours;
+    const enum free_pixels free = canvas->settings.free;
+    if (seen->exact.count == 2 && rgba_is_free(exact[0], free) == rgba_is_free(exact[1], free))
+        return refuse_one_side(seen, canvas, fault);
+    if (seen->visible.count >= 2) {
+        const uint64_t cells = count_set_cells(canvas->free, canvas->board, text->host);
+        if (cells == 0 || cells == board_cells(canvas->board))
+            return refuse_one_side(seen, canvas, fault);
+    }
+    if (guessing && (seen->drawn ? seen->plain : seen->exact).count > 2)
+        return refuse(text, NULL, fault,
+                      "the cells have more than two colours, so it is unclear which are free; give "
+                      "--free light or --free dark" OR_IN_THE_INI_FILE);
+    return STATUS_OK;
+}
