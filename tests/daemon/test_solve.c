@@ -219,25 +219,48 @@ static const char *shown_so_far(int terminal, char *screen, size_t size)
     return screen;
 }
 
-static void long_work_shows_progress_on_a_terminal_only(void **state)
+static int open_terminal(void)
 {
-    (void)state;
-    write_file("long", repeated("8000 8000 0\n", 500000));
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
     if (terminal < 0)
         skip(); /* a chroot may have no terminals */
     assert_int_equal(unlockpt(terminal), 0);
-    const struct process quiet =
-        process_start((struct launch){.arguments = WORDS("solve", "--workers=1", "long")});
+    return terminal;
+}
+
+static void solve_on(int terminal, const char *arguments)
+{
     const char *const command =
-        text("exec $DOMINOD solve --workers=1 long 2> %s", ptsname(terminal));
+        text("exec $DOMINOD solve --workers=1 %s 2> %s", arguments, ptsname(terminal));
     process_start((struct launch){
         .program = "sh", .arguments = WORDS("-c", command), .environment = WORDS("TERM=xterm")});
+}
+
+static void long_work_shows_progress_on_a_terminal_only(void **state)
+{
+    (void)state;
+    write_file("long", repeated("4000 4000 0\n", 500000));
+    const int terminal = open_terminal();
+    const struct process quiet =
+        process_start((struct launch){.arguments = WORDS("solve", "--workers=1", "long")});
+    solve_on(terminal, "long");
     char screen[1 << 16] = "";
     wait_until(strstr(shown_so_far(terminal, screen, sizeof screen), "% of the file"));
     assert_contains(screen, "[1 s] long: ");
     assert_null(strstr(screen, "[0 s]"));
     assert_string_equal(process_stop(quiet, SIGTERM).err, "");
+    close(terminal);
+}
+
+static void a_long_count_shows_the_primes_that_are_left(void **state)
+{
+    (void)state;
+    write_file("square", "goal = count\n512 512 0\n");
+    const int terminal = open_terminal();
+    solve_on(terminal, repeated("square ", 100));
+    char screen[1 << 16] = "";
+    wait_until(strstr(shown_so_far(terminal, screen, sizeof screen), " primes left"));
+    assert_contains(screen, "square: counting, ");
     close(terminal);
 }
 
@@ -255,6 +278,7 @@ int main(void)
         scratch_test(files_keep_their_order_behind_a_slow_one),
         scratch_test(timings_end_standard_error),
         scratch_test(long_work_shows_progress_on_a_terminal_only),
+        scratch_test(a_long_count_shows_the_primes_that_are_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
