@@ -1,6 +1,7 @@
 #include "daemon/pool/pool.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -13,7 +14,7 @@ enum {
     LEAST_SHARE = 1 << 20,
     WAITING_ROOM_PER_THREAD = 8 << 20,
 
-    /* To sleep and be woken takes about as long, and a solver's loops follow each other sooner. */
+    /* A solver's loops follow each other within this time, and a sleeping helper joins late. */
     SPIN_NS = 50 * 1000,
 };
 
@@ -30,7 +31,7 @@ void pool_wait(struct pool *pool, pthread_cond_t *condition, bool soon)
         pthread_mutex_unlock(&pool->mutex);
         const uint64_t until = monotonic_ns() + SPIN_NS;
         while (pool->news == news && monotonic_ns() < until)
-            continue;
+            sched_yield(); /* on a busy machine, whoever makes the news may need this core */
         pthread_mutex_lock(&pool->mutex);
     }
     if (pool->news == news)
