@@ -89,7 +89,8 @@ struct field_value {
 };
 
 /* What a solution has for a field. It has none of those that speak of the file. */
-static inline struct field_value field_of(const struct solution *solution, enum field field)
+__attribute__((always_inline)) static inline struct field_value
+field_of(const struct solution *solution, enum field field)
 {
     const struct proof *const proof = &solution->proof;
     const struct tally *const tally = &solution->tally;

@@ -56,13 +56,13 @@ __attribute__((always_inline)) static inline void put_key(struct verdict_writer 
 {
     const char *const name = field_forms[field].name;
     const size_t size = strlen(name);
+    const char *const in_text = field_forms[field].type == TYPE_GRID ? ":\n" : ": ";
     char *out = sink_reserve(writer->sink, size + 4);
-    if (is_json(writer))
-        out = mempcpy(mempcpy(mempcpy(out, ",\"", 2), name, size), "\":", 2);
-    else
-        out = mempcpy(mempcpy(mempcpy(out, "\n", 1), name, size),
-                      field_forms[field].type == TYPE_GRID ? ":\n" : ": ", 2);
-    sink_commit(writer->sink, out);
+    memcpy(out, is_json(writer) ? ",\"" : "\n", 2);
+    out += is_json(writer) ? 2 : 1;
+    memcpy(out, name, size); // NOLINT(bugprone-not-null-terminated-result): a sink has no NULs
+    memcpy(out + size, is_json(writer) ? "\":" : in_text, 2);
+    sink_commit(writer->sink, out + size + 2);
 }
 
 __attribute__((always_inline)) static inline void put_number(struct verdict_writer *writer,
