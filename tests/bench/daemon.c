@@ -102,7 +102,7 @@ static void lay_out(const char *folder, size_t count)
         int fd = open(path.text, O_WRONLY | O_CREAT, 0644);
         require(!file_write(fd, board_file_bytes(samples[index].file)) && !close(fd), path.text);
     }
-    run("sync -f . && sleep 0.3");
+    run("sync -f . && sleep 1.1");
 }
 
 static void check_verdicts(size_t count)
