@@ -4,6 +4,7 @@
 #include "core/solve/solve.h"
 #include "tests/support/dinic.h"
 #include "tests/support/families.h"
+#include "tests/support/mixed.h"
 #include "tests/support/process.h"
 #include "tests/support/results.h"
 
@@ -75,16 +76,7 @@ static struct board random_board(struct arena *arena, struct random *random)
 {
     const uint32_t rows = random_side(random);
     const uint32_t columns = random_side(random);
-    const uint32_t percent = random_below(random, random_below(random, 2) ? 45 : 8);
-    struct sketch sketch = random_below(random, 2)
-                               ? draw_dilute(arena, rows, columns, percent, random)
-                               : draw_porous(arena, rows, columns, percent, 40, random);
-    for (uint32_t walls = random_below(random, 4); walls > 0; walls--) {
-        struct area wall = {random_below(random, rows), random_below(random, columns), 1, 1};
-        *(random_below(random, 2) ? &wall.rows : &wall.columns) = random_between(random, 1, 150);
-        sketch_fill(&sketch, wall, false);
-    }
-    return sketch.board;
+    return draw_mixed(arena, rows, columns, random).board;
 }
 
 static void boards_across_block_borders_agree_with_dinic(void **state)
