@@ -57,7 +57,7 @@ static void fetch_pages(struct touching work)
 }
 
 /* A board that is `narrow` must lie flat. */
-static enum status run_stages(const struct board *board, bool narrow,
+static enum status solve_flat(const struct board *board, bool narrow,
                               const struct solve_options *options, const struct host *host,
                               struct arena *arena, struct proof *proof)
 {
@@ -88,13 +88,13 @@ enum status solve_board(const struct board *board, const struct solve_options *o
 {
     const bool narrow = board_is_narrow(board);
     if (!narrow || board->rows < board->columns)
-        return run_stages(board, narrow, options, host, arena, proof);
+        return solve_flat(board, narrow, options, host, arena, proof);
 
     const struct sweeps *const sweeps = sweeps_for(options->isa, board->rows);
     struct board flat;
     if (!turn_board_flat(sweeps, board, arena, &flat))
         return STATUS_NO_MEMORY;
-    const enum status status = run_stages(&flat, narrow, options, host, arena, proof);
+    const enum status status = solve_flat(&flat, narrow, options, host, arena, proof);
     if (status != STATUS_OK)
         return status;
     return turn_proof_upright(sweeps, &flat, arena, proof) ? STATUS_OK : STATUS_NO_MEMORY;

@@ -18,9 +18,8 @@ static bool pick_off_the_seam(const struct board *board, size_t first_word, lane
     return false;
 }
 
-bool KERNEL(find_lone_cell)(const struct board *board, struct lone_cell *cell)
+INLINE bool find_in_rows(const struct board *board, size_t stride, struct lone_cell *cell)
 {
-    const size_t stride = board->stride;
     const uint32_t margin = board_joins_rows(board);
     for (uint32_t row = margin; row < board->rows - margin; row++) {
         const uint64_t *const words = board->free + row * stride;
@@ -42,4 +41,10 @@ bool KERNEL(find_lone_cell)(const struct board *board, struct lone_cell *cell)
         }
     }
     return false;
+}
+
+bool KERNEL(find_lone_cell)(const struct board *board, struct lone_cell *cell)
+{
+    return is_one_word_wide(board) ? find_in_rows(board, 1, cell)
+                                   : find_in_rows(board, board->stride, cell);
 }

@@ -109,8 +109,7 @@ INLINE bool lay_downward(const struct board *board, size_t stride, const struct 
 bool KERNEL(lay_rows)(const struct board *board, const struct host *host, uint64_t *right,
                       uint64_t *down)
 {
-    /* Most boards are small, and a constant takes all carries and loops out of their rows. */
-    if (LANE_COUNT == 1 && board->stride == 1)
+    if (is_one_word_wide(board))
         return lay_upward(board, 1, host, right, down) || lay_downward(board, 1, host, right, down);
     return lay_upward(board, board->stride, host, right, down) ||
            lay_downward(board, board->stride, host, right, down);

@@ -2,6 +2,7 @@
 #ifndef CORE_SOLVE_KERNEL_SWEEP_PARTS_H
 #define CORE_SOLVE_KERNEL_SWEEP_PARTS_H
 
+#include "core/solve/kernel/lanes.h"
 #include "core/solve/kernel/parts.h"
 #include "core/solve/sweeps.h"
 
@@ -11,5 +12,11 @@ bool KERNEL(lay_rows)(const struct board *board, const struct host *host, uint64
 void KERNEL(turn_flat)(const uint64_t *upright, uint32_t width, uint32_t length, uint64_t *flat);
 void KERNEL(turn_upright)(const uint64_t *flat, uint32_t top, uint32_t width, uint32_t length,
                           uint64_t *upright);
+
+/* Most boards are. A stage that is told so by a constant has no carries or loops within a row. */
+INLINE bool is_one_word_wide(const struct board *board)
+{
+    return LANE_COUNT == 1 && board->stride == 1;
+}
 
 #endif
