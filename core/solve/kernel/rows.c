@@ -10,7 +10,8 @@
 #define EVEN_COLUMNS UINT64_C(0x5555555555555555)
 
 enum {
-    ROWS_PER_POLL = 64
+    ROWS_PER_POLL = 64,
+    LEAST_ROWS_TO_TRY_TWICE = 16, /* on fewer, a second try costs more than it saves */
 };
 
 /* One row of each bitmap. "Behind" and "ahead" go by the order in which rows are laid. */
@@ -106,11 +107,17 @@ INLINE bool lay_downward(const struct board *board, size_t stride, const struct 
     return covered;
 }
 
+INLINE bool lay_either_way(const struct board *board, size_t stride, const struct host *host,
+                           uint64_t *right, uint64_t *down)
+{
+    return (board->rows >= LEAST_ROWS_TO_TRY_TWICE &&
+            lay_upward(board, stride, host, right, down)) ||
+           lay_downward(board, stride, host, right, down);
+}
+
 bool KERNEL(lay_rows)(const struct board *board, const struct host *host, uint64_t *right,
                       uint64_t *down)
 {
-    if (is_one_word_wide(board))
-        return lay_upward(board, 1, host, right, down) || lay_downward(board, 1, host, right, down);
-    return lay_upward(board, board->stride, host, right, down) ||
-           lay_downward(board, board->stride, host, right, down);
+    return is_one_word_wide(board) ? lay_either_way(board, 1, host, right, down)
+                                   : lay_either_way(board, board->stride, host, right, down);
 }
