@@ -1,5 +1,7 @@
 #include "core/solve/plan.h"
 
+#include <stdlib.h>
+
 /* A side of a block can carry 16, but only in a pattern that leaves no way across. */
 #define MOST_PER_SIDE 8.0F
 #define FULL_LOAD 16.0F
@@ -74,5 +76,9 @@ bool make_plan(const struct mosaic *mosaic, struct block_plan *plan, void *memor
     }
     find_potentials(&network, mosaic->host);
     round_flows(&network, plan);
-    return true;
+
+    size_t full = 0;
+    for (size_t index = 0; index < blocks; index++)
+        full += MAX(abs(plan[index].right), abs(plan[index].down)) == (int)MOST_PER_SIDE;
+    return full < open / 2;
 }

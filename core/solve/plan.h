@@ -17,8 +17,9 @@ struct block_plan {
     int8_t down;
 };
 
-/* Fills in `right` and `down`, unless few blocks are open. The mosaic is one whose sides are at
- * least NETWORK_LEAST_SIDE. `memory` has NETWORK_BYTES_PER_NODE for each block. */
+/* Fills in `right` and `down`. Returns false if there is no plan worth following: few blocks are
+ * open, or most would have to carry more than they can. The mosaic's sides are at least
+ * NETWORK_LEAST_SIDE, and `memory` has NETWORK_BYTES_PER_NODE for each block. */
 bool make_plan(const struct mosaic *mosaic, struct block_plan *plan, void *memory);
 
 #endif

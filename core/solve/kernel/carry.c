@@ -14,7 +14,7 @@
 enum {
     BLOCK_CELLS = BLOCK_SIDE * BLOCK_SIDE,
     MOST_HOLES = BLOCK_CELLS / 14, /* in an open block */
-    HOLES_OF_A_WALL = 24,          /* fewer cannot cut off much */
+    HOLES_OF_A_WALL = 16,          /* fewer cannot cut off much */
     MOST_CUT_OFF = 6,              /* cells of one colour */
     LEAST_PER_SIDE = 8,
 };
