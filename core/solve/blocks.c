@@ -18,11 +18,13 @@ static bool allocate_blocks(struct mosaic *mosaic, struct arena *arena, void *ri
     mosaic->reached = (void *)((uint8_t *)right + count * CELLS_BYTES);
     mosaic->parents = down;
     mosaic->blocks = arena_alloc(arena, count, BLOCK_BYTES);
-    mosaic->guides = arena_alloc(arena, count, sizeof *mosaic->guides);
+    mosaic->distances = arena_alloc(arena, count, sizeof *mosaic->distances);
+    mosaic->rooted = arena_alloc(arena, count, sizeof *mosaic->rooted);
     mosaic->heap = arena_alloc(arena, count, sizeof *mosaic->heap);
     mosaic->list = arena_alloc(arena, count, sizeof *mosaic->list);
     mosaic->tile_lists = arena_alloc(arena, pass_window_count(&tiles), 3 * sizeof(uint32_t));
-    return mosaic->blocks && mosaic->guides && mosaic->heap && mosaic->list && mosaic->tile_lists;
+    return mosaic->blocks && mosaic->distances && mosaic->rooted && mosaic->heap && mosaic->list &&
+           mosaic->tile_lists;
 }
 
 static bool export_obstacle(const struct kernel *kernel, struct obstacle_site site,

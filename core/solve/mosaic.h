@@ -26,12 +26,6 @@ enum side {
     SIDE_COUNT,
 };
 
-/* What steers searches. It is apart from the blocks so that a pass over all of it is cheap. */
-struct guide {
-    uint32_t distance; /* in blocks, to a root of the far colour: a guess, not a fact */
-    uint32_t colours;  /* a bit for each colour that has roots here */
-};
-
 struct mosaic {
     const struct board *board;
     const struct host *host;
@@ -44,7 +38,8 @@ struct mosaic {
     struct block *blocks;
     struct cells *usable; /* two, by colour: the free cells, less any that are known to be final */
     struct note *notes;
-    struct guide *guides;
+    uint32_t *distances; /* in blocks, to a root of the far colour: a guide, not a fact */
+    uint8_t *rooted;     /* a bit for each colour that has roots there */
 
     /* These have as many, and each window has a share of them for its searches. */
     struct cells *reached;

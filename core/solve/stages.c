@@ -6,7 +6,8 @@
 /* The numbers in this file decide only how soon the matching is maximum. They were tuned on the
  * benchmark, which is flat around them. */
 enum {
-    FIRST_WINDOW_SIDE = 32, /* in blocks: about what a core's own cache holds */
+    FIRST_WINDOW_SIDE = 16,  /* in blocks */
+    SECOND_WINDOW_SIDE = 32, /* about what a core's own cache holds */
     MOST_WINDOW_GROWTH = 16,
     FEW_PATHS = 16, /* so few are left to the last window */
 };
@@ -90,7 +91,7 @@ static void match_in_windows(struct solver *solver, uint32_t side, uint32_t shif
 /* Whether more windows are likely to take work from the last one, which has one thread. */
 static bool windows_were_busy(const struct solver *solver)
 {
-    return solver->visits > solver->blocks / 4 && room_left(solver) > FEW_PATHS;
+    return solver->visits > solver->blocks / 16 && room_left(solver) > FEW_PATHS;
 }
 
 /* After windows of one size, larger ones have at most a path to find for each cell along their
@@ -118,25 +119,24 @@ static bool is_worth_a_plan(const struct solver *solver, uint32_t eagerness)
            *solver->mosaic->uncovered < solver->blocks * 3 / 2;
 }
 
-/* Windows mend where a plan has failed, and the next plan is for what they leave. That one touches
- * fewer blocks, and so pays for fewer cells. Returns whether any was followed. */
+/* Windows mend where a plan has failed, and the next plan is for what they leave. It knows which
+ * routes the first has filled, and touches fewer blocks. Returns whether any was followed. */
 static bool follow_plans(struct solver *solver)
 {
-    bool followed = false;
-    for (uint64_t room = UINT64_MAX;
-         room_left(solver) < room / 4 * 3 && is_worth_a_plan(solver, followed ? 8 : 1);
-         followed = true) {
-        room = room_left(solver);
+    unsigned plans = 0;
+    for (bool gaining = true; gaining && is_worth_a_plan(solver, plans > 0 ? 8 : 1); plans++) {
+        const uint64_t room = room_left(solver);
         struct census census;
         if (!solver->kernel->follow_plan(solver->mosaic, &census))
             break;
         count_uncovered(solver, census);
         match_in_windows(solver, FIRST_WINDOW_SIDE, 0);
-        if (!followed)
+        if (plans == 0)
             stop_at_small_obstacle(solver);
-        match_in_windows(solver, FIRST_WINDOW_SIDE, FIRST_WINDOW_SIDE / 2);
+        match_in_windows(solver, SECOND_WINDOW_SIDE, FIRST_WINDOW_SIDE / 2);
+        gaining = plans == 0 || 8 * room_left(solver) < 7 * room;
     }
-    return followed;
+    return plans > 0;
 }
 
 static void match_in_first_windows(struct solver *solver)
@@ -148,13 +148,16 @@ static void match_in_first_windows(struct solver *solver)
     stop_at_small_obstacle(solver);
     prune_if_more_than(solver, solver->blocks);
     if (windows_were_busy(solver))
-        match_in_windows(solver, FIRST_WINDOW_SIDE, FIRST_WINDOW_SIDE / 2);
+        match_in_windows(solver, SECOND_WINDOW_SIDE, FIRST_WINDOW_SIDE / 2);
 }
 
-/* The second pass of each size has its windows astride the edges of the first. */
+/* The longest side is cut into fewer and fewer parts. The second pass of each size has its windows
+ * astride the edges of the first. */
 static void match_in_larger_windows(struct solver *solver)
 {
-    for (uint32_t side = 2 * FIRST_WINDOW_SIDE; side < solver->longest; side *= 2) {
+    for (uint32_t parts = divide_up(solver->longest, SECOND_WINDOW_SIDE); parts > 2;) {
+        parts = parts > 4 ? divide_up(parts, 2) : parts - 1;
+        const uint32_t side = divide_up(solver->longest, parts);
         if (windows_were_busy(solver) || bound_needs_windows(solver, side))
             prune_if_more_than(solver, solver->blocks / 10);
         if (windows_were_busy(solver) || bound_needs_windows(solver, side))
@@ -189,7 +192,7 @@ struct obstacle_site run_stages(const struct kernel *kernel, const struct mosaic
         .last_side = 1,
     };
     settle(&solver, first);
-    if (solver.longest > FIRST_WINDOW_SIDE) {
+    if (solver.longest > SECOND_WINDOW_SIDE) {
         stop_if_maximum(&solver);
         if (!follow_plans(&solver))
             match_in_first_windows(&solver);

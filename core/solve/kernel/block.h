@@ -124,15 +124,15 @@ INLINE struct handover part_for(const struct mosaic *mosaic, struct handover out
 
 INLINE bool has_roots(const struct mosaic *mosaic, uint32_t index, enum colour colour)
 {
-    return mosaic->guides[index].colours >> colour & 1;
+    return mosaic->rooted[index] >> colour & 1;
 }
 
 /* To be called when a block may have lost roots. */
 INLINE void note_roots(const struct mosaic *mosaic, uint32_t index)
 {
     const struct block *const block = &mosaic->blocks[index];
-    mosaic->guides[index].colours =
-        (uint32_t)any(roots(block, BLACK)) << BLACK | (uint32_t)any(roots(block, WHITE)) << WHITE;
+    mosaic->rooted[index] =
+        (uint8_t)(any(roots(block, BLACK)) << BLACK | any(roots(block, WHITE)) << WHITE);
 }
 
 INLINE void set_alive(const struct mosaic *mosaic, uint32_t index, struct cells black,

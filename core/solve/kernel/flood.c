@@ -32,11 +32,14 @@ struct queue {
     uint32_t size;
     uint32_t head;
     uint32_t waiting;
+    uint32_t *holding; /* the number of blocks that hold cells at a fence, and then those blocks */
 };
 
 INLINE struct queue queue_of(const struct window *tile, uint32_t waiting)
 {
-    return (struct queue){tile->mosaic->list + window_share(tile), window_size(tile), 0, waiting};
+    const uint32_t share = window_share(tile);
+    return (struct queue){tile->mosaic->list + share, window_size(tile), 0, waiting,
+                          (uint32_t *)(tile->mosaic->heap + share)};
 }
 
 INLINE void enqueue(const struct mosaic *mosaic, struct queue *queue, uint32_t index,
@@ -47,15 +50,24 @@ INLINE void enqueue(const struct mosaic *mosaic, struct queue *queue, uint32_t i
         return;
     note->queued = true;
     note->depth = depth;
-    mosaic->guides[index].distance = MIN(mosaic->guides[index].distance, depth);
+    mosaic->distances[index] = MIN(mosaic->distances[index], depth);
     const uint32_t tail = queue->head + queue->waiting++;
     queue->ring[tail < queue->size ? tail : tail - queue->size] = index;
+}
+
+INLINE void hold(const struct queue *queue, struct note *note, uint32_t index, struct handover out)
+{
+    if (!(note->held.fars | note->held.nears) && out.fars | out.nears)
+        queue->holding[++queue->holding[0]] = index;
+    note->held.fars |= out.fars;
+    note->held.nears |= out.nears;
 }
 
 INLINE uint64_t drain_from(struct flood *flood, struct queue queue, enum colour near)
 {
     const struct mosaic *const mosaic = flood->tiles.mosaic;
     uint64_t visits = 0;
+    queue.holding[0] = 0;
     while (queue.waiting > 0) {
         if (++visits % VISITS_PER_POLL == 0 && is_over(flood))
             break;
@@ -75,8 +87,8 @@ INLINE uint64_t drain_from(struct flood *flood, struct queue queue, enum colour 
             flood->stopped = true;
             break;
         }
-        note->held.fars |= out.fars;
-        note->held.nears |= out.nears;
+        if (note->fences)
+            hold(&queue, note, index, out);
         const unsigned sides = note->sides & ~(unsigned)note->fences;
         UNROLLED
         for (enum side side = 0; side < SIDE_COUNT; side++) {
@@ -104,7 +116,7 @@ static void start_tile(const struct window *tile, void *argument)
     uint32_t slot = window_share(tile);
     FOR_EACH_BLOCK (index, tile) {
         mosaic->notes[index].slot = slot++;
-        mosaic->guides[index].distance = NOWHERE;
+        mosaic->distances[index] = NOWHERE;
         if (has_roots(mosaic, index, flood->near))
             enqueue(mosaic, &queue, index, 0);
     }
@@ -147,14 +159,9 @@ static uint32_t *release(struct flood *flood, uint32_t index, uint32_t *woken)
 static uint32_t *release_tile(struct flood *flood, uint32_t number, uint32_t *woken)
 {
     const struct window tile = pass_window(&flood->tiles, number);
-    for (uint32_t row = 0; row < tile.rows; row++) {
-        const uint32_t step = row == 0 || row + 1 == tile.rows ? 1 : MAX(tile.columns - 1, 1);
-        for (uint32_t column = 0; column < tile.columns; column += step) {
-            const uint32_t index = window_row(&tile, row) + column;
-            if (tile.mosaic->notes[index].held.fars | tile.mosaic->notes[index].held.nears)
-                woken = release(flood, index, woken);
-        }
-    }
+    const uint32_t *const holding = queue_of(&tile, 0).holding;
+    for (uint32_t entry = 1; entry <= holding[0]; entry++)
+        woken = release(flood, holding[entry], woken);
     return woken;
 }
 

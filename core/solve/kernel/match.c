@@ -13,6 +13,7 @@ enum {
     CREDIT_PER_DISTANCE = 4,
     BLOCKS_PER_ESTIMATE_VISIT = 4, /* estimate again after one visit for so many blocks */
     SHORT_EFFORT = 8,
+    FEWEST_ROOTS_TO_FLOOD_FOR = 32,
 };
 
 /* A prime above any number of blocks, so that its multiples run through them all. */
@@ -23,7 +24,7 @@ struct round {
     struct search search;
     enum colour near;
     struct targets targets;
-    uint64_t started;
+    uint64_t cut_from;  /* the time from which its searches may be cut short */
     uint64_t credit;    /* the time at which it gives up */
     uint64_t estimated; /* the time at which distances were last estimated */
     uint64_t paths;     /* flipped and not yet counted in the mosaic */
@@ -88,20 +89,21 @@ static bool search_on_credit(struct round *round, uint32_t index)
     const uint32_t distance = KERNEL(take_aim)(&round->search, &round->targets);
     round->credit += CREDIT_PER_SEARCH + CREDIT_PER_DISTANCE * (uint64_t)distance;
 
-    /* The first search is never cut short, so every round gets somewhere. */
-    return search_and_act(round, now == round->started ? EFFORT_UNLIMITED
+    return search_and_act(round, now < round->cut_from ? EFFORT_UNLIMITED
                                                        : round->credit - MIN(now, round->credit));
 }
 
-/* Returns whether it left no near root. Blocks take turns in a scattered order: row by row, each
+/* Returns whether it left no near root. If it is `patient`, its first search is never cut short, so
+ * it gets somewhere.
+ *
+ * Blocks take turns in a scattered order: row by row, each
  * root would take the partner of the next, and the last ones would have far to go. */
-static bool play_round(struct round *round, uint64_t flood_visits)
+static bool play_round(struct round *round, uint64_t credit, bool patient)
 {
     const struct window *const window = round->search.window;
-    round->started = round->estimated = round->search.visits;
-    /* A flood of the whole mosaic is shared out and searches are not, so there it comes sooner. */
-    round->credit =
-        round->started + (window_is_tiled(window) ? flood_visits / 2 : 2 * flood_visits);
+    round->estimated = round->search.visits;
+    round->cut_from = round->search.visits + patient;
+    round->credit = round->search.visits + credit;
     KERNEL(list_targets)(window, opposite(round->near), &round->targets);
 
     const uint32_t size = window_size(window);
@@ -151,11 +153,16 @@ static void play_rounds(struct round *round, struct census census)
     }
 
     /* Estimates are enough for most boards, so the first round goes without a flood. After it the
-     * colours take turns, so that floods bury what either of them cannot reach. */
+     * colours take turns, so that floods bury what either of them cannot reach. A tiled window
+     * floods sooner, since threads share a flood and cannot share a search. */
     KERNEL(estimate_distances)(window, opposite(round->near));
-    uint64_t flood_visits = 2 * (uint64_t)window_size(window);
-    while (!host_cancelled(window->mosaic->host) && !play_round(round, flood_visits)) {
-        flood_visits = KERNEL(flood)(window, round->near);
+    const bool tiled = window_is_tiled(window);
+    uint64_t credit = tiled ? window_size(window) / 4 : 4 * (uint64_t)window_size(window);
+    bool patient = !tiled || all_roots < FEWEST_ROOTS_TO_FLOOD_FOR;
+    while (!host_cancelled(window->mosaic->host) && !play_round(round, credit, patient)) {
+        const uint64_t visits = KERNEL(flood)(window, round->near);
+        credit = tiled ? visits / 2 : 2 * visits;
+        patient = true;
         round->near = opposite(round->near);
     }
 }

@@ -39,7 +39,7 @@ INLINE uint64_t rank_of(const struct search *search, uint32_t index, enum colour
 {
     const struct mosaic *mosaic = search->mosaic;
     const struct note *const note = &mosaic->notes[index];
-    uint32_t distance = MIN(mosaic->guides[index].distance, MOST_DISTANCE);
+    uint32_t distance = MIN(mosaic->distances[index], MOST_DISTANCE);
     if (search->aim != NO_AIM)
         distance = MAX(distance, steps_between(search->window, index, search->aim));
     const uint32_t rank = has_roots(mosaic, index, far) ? 0 : distance + !distance;

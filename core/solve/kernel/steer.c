@@ -2,9 +2,46 @@
 
 #include "core/solve/kernel/window.h"
 
-INLINE uint32_t at_most_one_more(uint32_t steps, uint32_t beside)
+/* Compilers make vectors of a loop this long. */
+enum {
+    BATCH = 8
+};
+
+INLINE void lower_to_one_more(uint32_t *restrict line, const uint32_t *restrict beside,
+                              size_t count)
 {
-    return MIN(steps, beside + 1);
+    for (; count >= BATCH; count -= BATCH, line += BATCH, beside += BATCH)
+        for (size_t at = 0; at < BATCH; at++)
+            line[at] = MIN(line[at], beside[at] + 1);
+    for (size_t at = 0; at < count; at++)
+        line[at] = MIN(line[at], beside[at] + 1);
+}
+
+INLINE void raise_to(uint32_t *restrict line, const uint32_t *restrict least, size_t count)
+{
+    for (; count >= BATCH; count -= BATCH, line += BATCH, least += BATCH)
+        for (size_t at = 0; at < BATCH; at++)
+            line[at] = MAX(line[at], least[at]);
+    for (size_t at = 0; at < count; at++)
+        line[at] = MAX(line[at], least[at]);
+}
+
+/* The steps to the nearest root in the same row. */
+INLINE void measure_row(const struct window *window, uint32_t row, enum colour far, uint32_t *line)
+{
+    const uint8_t *const rooted = &window->mosaic->rooted[window_row(window, row)];
+    const uint32_t columns = window->columns;
+    const unsigned laps = window_joins_columns(window) ? 2 : 1;
+    uint32_t last = NOWHERE;
+    for (unsigned lap = 0; lap < laps; lap++)
+        for (uint32_t column = 0; column < columns; column++)
+            line[column] = last = (last + 1) & ((rooted[column] >> far & 1U) - 1);
+    if (last >= NOWHERE)
+        return;
+    last = NOWHERE;
+    for (unsigned lap = 0; lap < laps; lap++)
+        for (uint32_t column = columns; column-- > 0;)
+            line[column] = last = MIN(line[column], last + 1);
 }
 
 /* A distance transform: along each row and back, then down all columns and up. Where the window
@@ -13,37 +50,19 @@ void KERNEL(estimate_distances)(const struct window *window, enum colour far)
 {
     const struct mosaic *const mosaic = window->mosaic;
     const uint32_t rows = window->rows;
-    const uint32_t columns = window->columns;
+    const size_t columns = window->columns;
     uint32_t *const steps = (uint32_t *)(mosaic->heap + window_share(window));
-    for (uint32_t row = 0; row < rows; row++) {
-        const struct guide *const guides = &mosaic->guides[window_row(window, row)];
-        uint32_t *const line = steps + row * columns;
-        uint32_t last = NOWHERE;
-        for (unsigned lap = 0; lap <= window_joins_columns(window); lap++)
-            for (uint32_t column = 0; column < columns; column++)
-                line[column] = last = (last + 1) & ((guides[column].colours >> far & 1) - 1);
-        last = NOWHERE;
-        for (unsigned lap = 0; lap <= window_joins_columns(window); lap++)
-            for (uint32_t column = columns; column-- > 0;)
-                line[column] = last = at_most_one_more(line[column], last);
-    }
-    const uint32_t sweep = window_joins_rows(window) ? 2 * rows : rows;
-    for (uint32_t row = 1; row < sweep; row++) {
-        uint32_t *const line = steps + row % rows * columns;
-        const uint32_t *const above = steps + (row - 1) % rows * columns;
-        for (uint32_t column = 0; column < columns; column++)
-            line[column] = at_most_one_more(line[column], above[column]);
-    }
-    for (uint32_t row = sweep; row-- > 0;) {
-        struct guide *const guides = &mosaic->guides[window_row(window, row % rows)];
-        uint32_t *const line = steps + row % rows * columns;
-        const uint32_t *const below = steps + MIN(row + 1, sweep - 1) % rows * columns;
-        for (uint32_t column = 0; column < columns; column++) {
-            line[column] = at_most_one_more(line[column], below[column]);
-            if (row < rows)
-                guides[column].distance = MAX(guides[column].distance, line[column]);
-        }
-    }
+    for (uint32_t row = 0; row < rows; row++)
+        measure_row(window, row, far, steps + row * columns);
+    const uint32_t sweep = window_joins_rows(window) && rows > 1 ? 2 * rows : rows;
+    for (uint32_t row = 1; row < sweep; row++)
+        lower_to_one_more(steps + row % rows * columns, steps + (row - 1) % rows * columns,
+                          columns);
+    for (uint32_t row = sweep - 1; row > 0; row--)
+        lower_to_one_more(steps + (row - 1) % rows * columns, steps + row % rows * columns,
+                          columns);
+    for (uint32_t row = 0; row < rows; row++)
+        raise_to(&mosaic->distances[window_row(window, row)], steps + row * columns, columns);
 }
 
 /* A block that was visited early on the way to a late hit is far from any root, as in Adaptive A*.
@@ -55,9 +74,9 @@ void KERNEL(learn_distances)(const struct search *search)
     for (uint32_t entry = 0; entry < search->touched_count; entry++) {
         struct note *const note = &notes[search->touched[entry]];
         const uint32_t rest = (uint32_t)((uint64_t)(length - MIN(note->depth, length)) * 3 / 4);
-        struct guide *const guide = &search->mosaic->guides[search->touched[entry]];
-        if (!note->queued && guide->distance < rest)
-            guide->distance = rest;
+        uint32_t *const distance = &search->mosaic->distances[search->touched[entry]];
+        if (!note->queued && *distance < rest)
+            *distance = rest;
     }
 }
 
@@ -89,7 +108,7 @@ uint32_t KERNEL(take_aim)(struct search *search, const struct targets *targets)
             nearest = target;
         }
     }
-    const uint32_t distance = search->mosaic->guides[start].distance;
+    const uint32_t distance = search->mosaic->distances[start];
     search->aim = least > distance ? nearest : NO_AIM;
     return search->aim == NO_AIM ? distance : least;
 }

@@ -6,7 +6,7 @@
 
 enum {
     BLOCKS_PER_FEW_ROOTS = 64, /* roots are few if there are more blocks than this to each */
-    MOST_TARGETS = 128,
+    MOST_TARGETS = 256,
 };
 
 /* The blocks that have roots of the far colour, or none unless they are few. */

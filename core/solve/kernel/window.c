@@ -35,7 +35,7 @@ struct census KERNEL(open_tile)(const struct window *window, const struct window
                 .fences = (uint8_t)(sides & edges(tile, row, column) & ~joined_in_tile),
                 .seams = (uint8_t)(outside & joined),
             };
-            mosaic->guides[index].distance = 0;
+            mosaic->distances[index] = 0;
             set_alive(mosaic, index, mosaic->usable[2 * index + BLACK],
                       mosaic->usable[2 * index + WHITE]);
             count_roots(&census, &mosaic->blocks[index]);
