@@ -64,9 +64,15 @@ bool make_plan(const struct mosaic *mosaic, struct block_plan *plan, void *memor
     const struct block_plan *block = plan;
     for (size_t row = 0; row < network.rows; row++) {
         for (size_t column = 0; column < network.columns; column++, block++) {
-            if (!block->open)
-                continue;
             const size_t at = row * network.stride + column;
+            if (!block->open) {
+                /* Its neighbour stands in for it, above all at a ragged right or lower edge. */
+                if (column > 0 && block[-1].open)
+                    network.current[at - 1] += block->excess;
+                else if (row > 0 && (block - network.columns)->open)
+                    network.current[at - network.stride] += block->excess;
+                continue;
+            }
             const float conductance = conductance_of(block);
             network.right[at] = column + 1 < network.columns && block[1].open ? conductance : 0;
             network.down[at] =

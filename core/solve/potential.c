@@ -82,10 +82,10 @@ static struct level new_level(struct network network, float leak)
     struct level level = {.network = network, .leak = leak};
     level.scale = new_array(&level.network);
     level.residue = new_array(&level.network);
-    FOR_EACH_QUAD(at, &network)
-    store(level.scale + at,
-          DAMPING / (load(network.right + at) + load(network.right + at - 1) +
-                     load(network.down + at) + load(network.down + at - network.stride) + leak));
+    FOR_EACH_QUAD (at, &network)
+        store(level.scale + at, DAMPING / (load(network.right + at) + load(network.right + at - 1) +
+                                           load(network.down + at) +
+                                           load(network.down + at - network.stride) + leak));
     return level;
 }
 
@@ -110,9 +110,9 @@ static struct level coarser(const struct level *level)
 
 static void find_residue(const struct level level)
 {
-    FOR_EACH_QUAD(at, &level.network)
-    store(level.residue + at,
-          load(level.network.current + at) - outflow(&level, level.network.potential, at));
+    FOR_EACH_QUAD (at, &level.network)
+        store(level.residue + at,
+              load(level.network.current + at) - outflow(&level, level.network.potential, at));
 }
 
 static void pass_residue_up(const struct level level, const struct network coarse)
@@ -147,9 +147,9 @@ static void run_cycle(const struct level *levels, size_t count)
 {
     for (size_t depth = 0; depth < count; depth++) {
         const struct level level = levels[depth];
-        FOR_EACH_QUAD(at, &level.network)
-        store(level.network.potential + at,
-              load(level.scale + at) * load(level.network.current + at));
+        FOR_EACH_QUAD (at, &level.network)
+            store(level.network.potential + at,
+                  load(level.scale + at) * load(level.network.current + at));
         if (depth + 1 < count) {
             find_residue(level);
             pass_residue_up(level, levels[depth + 1].network);
@@ -159,17 +159,18 @@ static void run_cycle(const struct level *levels, size_t count)
         const struct level level = levels[depth];
         pass_potential_down(level.network, levels[depth + 1].network);
         find_residue(level);
-        FOR_EACH_QUAD(at, &level.network)
-        store(level.network.potential + at, load(level.network.potential + at) +
-                                                load(level.scale + at) * load(level.residue + at));
+        FOR_EACH_QUAD (at, &level.network)
+            store(level.network.potential + at,
+                  load(level.network.potential + at) +
+                      load(level.scale + at) * load(level.residue + at));
     }
 }
 
 static float dot(const struct network *network, const float *a, const float *b)
 {
     quad sums = {0};
-    FOR_EACH_QUAD(at, network)
-    sums += load(a + at) * load(b + at);
+    FOR_EACH_QUAD (at, network)
+        sums += load(a + at) * load(b + at);
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
@@ -195,13 +196,12 @@ void find_potentials(const struct network *network, const struct host *host)
             enough = MAX(ENERGY_PER_NODE * nodes, energy * ENERGY_SHARE);
         if (!(energy > enough))
             break;
-        FOR_EACH_QUAD(at, &finest)
-        store(direction + at, load(guess + at) + energy / last_energy * load(direction + at));
-        FOR_EACH_QUAD(at, &finest)
-        store(level.residue + at, outflow(&level, direction, at));
+        FOR_EACH_QUAD (at, &finest)
+            store(direction + at, load(guess + at) + energy / last_energy * load(direction + at));
+        FOR_EACH_QUAD (at, &finest)
+            store(level.residue + at, outflow(&level, direction, at));
         const float length = energy / dot(&finest, direction, level.residue);
-        FOR_EACH_QUAD(at, &finest)
-        {
+        FOR_EACH_QUAD (at, &finest) {
             store(potential + at, load(potential + at) + length * load(direction + at));
             store(finest.current + at,
                   load(finest.current + at) - length * load(level.residue + at));

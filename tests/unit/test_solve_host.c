@@ -66,6 +66,16 @@ static void all_instruction_sets_give_the_same_proof(void **state)
         assert_same_on_all_isas(*state, family_board(family, *state, 300, 11));
     for (const struct family *family = hostile_families; family->name; family++)
         assert_same_on_all_isas(*state, family_board(family, *state, 200, 11));
+    for (unsigned round = 0; round < 200; round++) {
+        struct board board = draw_dilute(*state, 2 * random_between(&random, 1, 50),
+                                         2 * random_between(&random, 1, 50), round % 20, &random)
+                                 .board;
+        board.wrap = WRAP_BOTH;
+        assert_same_on_all_isas(*state, board);
+    }
+    /* These get a plan, and floods in waves. */
+    assert_same_on_all_isas(*state, draw_dilute(*state, 600, WIDE_SIDE, 3, &random).board);
+    assert_same_on_all_isas(*state, draw_dilute(*state, 300, WIDE_SIDE, 25, &random).board);
 }
 
 struct share {
@@ -110,7 +120,7 @@ static void note_least(void *context, enum stage stage, uint64_t cells)
 
 static void threads_and_their_order_do_not_change_the_proof(void **state)
 {
-    static const char *const names[] = {"dilute5", "planted10"};
+    static const char *const names[] = {"dilute1", "dilute5", "dilute30", "gates", "rooms"};
     for (size_t name = 0; name < sizeof names / sizeof *names; name++) {
         arena_rewind(*state, 0);
         const struct board board = family_board(family_named(names[name]), *state, 1500, 3);
@@ -142,7 +152,7 @@ static void cancel_at_many_polls(struct arena *arena, const char *family, enum g
     assert_true(polls >= 10);
 
     const size_t mark = arena_mark(arena);
-    for (uint64_t poll = 0; poll < polls; poll += 1 + polls / 16) {
+    for (uint64_t poll = 0; poll < polls; poll += 1 + polls / 32) {
         struct proof proof;
         backwards.polls_left = poll;
         assert_int_equal(solve_board(&board, &options, &host, arena, &proof), STATUS_CANCELLED);
@@ -153,6 +163,8 @@ static void cancel_at_many_polls(struct arena *arena, const char *family, enum g
 static void cancelling_works_in_every_stage(void **state)
 {
     cancel_at_many_polls(*state, "dilute5", GOAL_MAXIMUM);
+    cancel_at_many_polls(*state, "dilute1", GOAL_MAXIMUM);
+    cancel_at_many_polls(*state, "dilute30", GOAL_MAXIMUM);
     cancel_at_many_polls(*state, "spiral", GOAL_MAXIMUM);
     cancel_at_many_polls(*state, "rooms", GOAL_DECIDE);
 }

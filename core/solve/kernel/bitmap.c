@@ -70,8 +70,7 @@ static void restore_band(const struct window *band, void *argument)
 {
     (void)argument;
     const struct mosaic *const mosaic = band->mosaic;
-    FOR_EACH_STRIP(row, column, band)
-    {
+    FOR_EACH_STRIP (row, column, band) {
         const struct strip strip = strip_at(mosaic, row, column);
         KERNEL(read_strip)
         (&strip, mosaic->board->free,
@@ -93,8 +92,7 @@ static void export_tiling_band(const struct window *band, void *argument)
 {
     const struct tiling_bitmaps *const bitmaps = argument;
     const struct mosaic *const mosaic = band->mosaic;
-    FOR_EACH_STRIP(row, column, band)
-    {
+    FOR_EACH_STRIP (row, column, band) {
         const struct strip strip = strip_at(mosaic, row, column);
         const struct block *const blocks = &mosaic->blocks[row * mosaic->columns + column];
         struct cells lefts[2 * STRIP_BLOCKS];
@@ -133,8 +131,7 @@ static void export_obstacle_band(const struct window *band, void *argument)
     const struct obstacle_bitmap *const bitmap = argument;
     const struct mosaic *const mosaic = band->mosaic;
     const struct obstacle_site *const site = bitmap->site;
-    FOR_EACH_STRIP(row, column, band)
-    {
+    FOR_EACH_STRIP (row, column, band) {
         if (row - site->band.top >= site->band.rows)
             break;
         struct strip strip = strip_at(mosaic, row, column);

@@ -3,112 +3,157 @@
 #define CORE_SOLVE_KERNEL_CELLS_PLANES_H
 
 #include "core/solve/kernel/cells.h"
+#include "core/solve/kernel/piece.h"
 
-struct cells {
-    plane half[2];
+#include <string.h>
+
+enum {
+    PIECES_PER_HALF = 16 / PIECE_LANES,
+    PIECES = 2 * PIECES_PER_HALF,
 };
 
-#define NO_CELLS ((struct cells){{{0}, {0}}})
+struct cells {
+    piece pieces[PIECES];
+};
+
+#define NO_CELLS ((struct cells){{{0}}})
 #define RIM_OF_EVEN_ROWS UINT32_C(0xffff)
 #define RIM_BITS_PER_SQUARE 1
+#define FOR_EACH_PIECE(at)                                                                         \
+    UNROLLED                                                                                       \
+    for (unsigned at = 0; (at) < PIECES; (at)++)
 
 INLINE struct cells both(struct cells a, struct cells b)
 {
-    return (struct cells){{a.half[0] & b.half[0], a.half[1] & b.half[1]}};
+    FOR_EACH_PIECE (at)
+        a.pieces[at] &= b.pieces[at];
+    return a;
 }
 
 INLINE struct cells either(struct cells a, struct cells b)
 {
-    return (struct cells){{a.half[0] | b.half[0], a.half[1] | b.half[1]}};
+    FOR_EACH_PIECE (at)
+        a.pieces[at] |= b.pieces[at];
+    return a;
 }
 
 INLINE struct cells without(struct cells a, struct cells b)
 {
-    return (struct cells){{a.half[0] & ~b.half[0], a.half[1] & ~b.half[1]}};
+    FOR_EACH_PIECE (at)
+        a.pieces[at] &= ~b.pieces[at];
+    return a;
 }
 
 INLINE bool any(struct cells cells)
 {
-    return plane_any(cells.half[0] | cells.half[1]);
+    piece all = {0};
+    FOR_EACH_PIECE (at)
+        all |= cells.pieces[at];
+    return piece_any(all);
 }
 
 INLINE struct cells computed(struct cells cells)
 {
-    plane even = cells.half[0];
-    plane odd = cells.half[1];
-#ifdef __AVX2__
-    __asm__("" : "+x"(even), "+x"(odd));
-#endif
-    return (struct cells){{even, odd}};
+    FOR_EACH_PIECE (at)
+        cells.pieces[at] = piece_computed(cells.pieces[at]);
+    return cells;
 }
 
 INLINE struct cells half_of(struct cells cells, unsigned half)
 {
-    cells.half[1 - half] = (plane){0};
+    FOR_EACH_PIECE (at)
+        if (at / PIECES_PER_HALF != half)
+            cells.pieces[at] = (piece){0};
     return cells;
 }
 
 INLINE struct cells of_planes(plane even, plane odd)
 {
-    return (struct cells){{even, odd}};
+    struct cells cells;
+    memcpy(&cells.pieces[0], &even, sizeof even);
+    memcpy(&cells.pieces[PIECES_PER_HALF], &odd, sizeof odd);
+    return cells;
 }
 
 INLINE plane to_plane(struct cells cells, unsigned half)
 {
-    return cells.half[half];
-}
-
-INLINE plane first_bit(plane bits)
-{
-    const uint32_t filled = plane_column(bits | -bits, 15);
-    return bits & -bits & plane_lanes((uint16_t)(filled & -filled));
+    plane bits;
+    memcpy(&bits, &cells.pieces[half ? PIECES_PER_HALF : 0], sizeof bits);
+    return bits;
 }
 
 INLINE struct cells first_of(struct cells cells)
 {
-    return plane_any(cells.half[0]) ? of_planes(first_bit(cells.half[0]), (plane){0})
-                                    : of_planes((plane){0}, first_bit(cells.half[1]));
+    uint32_t filled = 0;
+    FOR_EACH_PIECE (at)
+        filled |= piece_column(cells.pieces[at] | -cells.pieces[at], 15) << at * PIECE_LANES;
+    FOR_EACH_PIECE (at)
+        cells.pieces[at] &= -cells.pieces[at] & piece_lanes((filled & -filled) >> at * PIECE_LANES);
+    return cells;
 }
 
 INLINE struct cells across(struct cells cells, enum colour colour, enum link link)
 {
-    const plane even = cells.half[0];
-    const plane odd = cells.half[1];
     if (link == LINK_INNER)
         return cells;
-    if (link == LINK_VERTICAL)
-        return (struct cells){{odd, even}};
-    if (link == LINK_OUTER_VERTICAL)
-        return of_planes(plane_down(odd), plane_up(even));
-    return colour == BLACK ? of_planes(even >> 1, odd << 1) : of_planes(even << 1, odd >> 1);
+    struct cells next;
+    FOR_EACH_PIECE (at) {
+        const unsigned half = at / PIECES_PER_HALF;
+        const unsigned twin = at ^ PIECES_PER_HALF;
+        const bool is_end = at == 0 || at == PIECES - 1;
+        const piece beside = is_end ? (piece){0} : cells.pieces[twin ^ (PIECES_PER_HALF - 1)];
+        if (link == LINK_OUTER)
+            next.pieces[at] = half == colour ? cells.pieces[at] >> 1 : cells.pieces[at] << 1;
+        else if (link == LINK_VERTICAL)
+            next.pieces[at] = cells.pieces[twin];
+        else
+            next.pieces[at] = half ? piece_up(cells.pieces[twin], beside)
+                                   : piece_down(cells.pieces[twin], beside);
+    }
+    return next;
+}
+
+/* The column of squares in which a piece touches the left or the right side. */
+INLINE unsigned side_column(unsigned at, enum colour colour, struct extent extent)
+{
+    return at / PIECES_PER_HALF == colour ? 0 : extent.column;
 }
 
 INLINE rim to_side_rim(struct cells cells, enum colour colour, struct extent extent)
 {
-    return plane_column(cells.half[0], colour == BLACK ? 0 : extent.column) |
-           plane_column(cells.half[1], colour == BLACK ? extent.column : 0) << 16;
+    uint32_t bits = 0;
+    FOR_EACH_PIECE (at)
+        bits |= piece_column(cells.pieces[at], side_column(at, colour, extent)) << at * PIECE_LANES;
+    return bits;
 }
 
 INLINE rim to_end_rim(struct cells cells, enum colour colour, struct extent extent)
 {
-    const plane odd = cells.half[1];
-    const rim top = cells.half[0][0];
-    const rim bottom = odd[extent.row];
+    const piece first = cells.pieces[0];
+    const piece last =
+        extent.row < PIECE_LANES ? cells.pieces[PIECES_PER_HALF] : cells.pieces[PIECES - 1];
+    const rim top = first[0];
+    const rim bottom = last[extent.row % PIECE_LANES];
     return colour == BLACK ? top << 32 | bottom << 48 : bottom << 32 | top << 48;
 }
 
 INLINE struct cells of_side_rim(rim bits, enum colour colour, struct extent extent)
 {
-    const uint16_t last = (uint16_t)(1U << extent.column);
-    return of_planes(plane_lanes((uint16_t)bits) & (uint16_t)(colour == BLACK ? 1 : last),
-                     plane_lanes((uint16_t)(bits >> 16)) & (uint16_t)(colour == BLACK ? last : 1));
+    struct cells cells;
+    FOR_EACH_PIECE (at)
+        cells.pieces[at] = piece_lanes((uint32_t)bits >> at * PIECE_LANES) &
+                           (uint16_t)(1U << side_column(at, colour, extent));
+    return cells;
 }
 
 INLINE struct cells of_end_rim(rim bits, enum colour colour, struct extent extent)
 {
-    const uint16_t top = (uint16_t)(bits >> (colour == BLACK ? 32 : 48));
-    const uint16_t bottom = (uint16_t)(bits >> (colour == BLACK ? 48 : 32));
-    return of_planes(plane_lanes(1) & top, plane_lanes((uint16_t)(1U << extent.row)) & bottom);
+    const uint32_t ends = 1U | 1U << (16 + extent.row);
+    struct cells cells;
+    FOR_EACH_PIECE (at)
+        cells.pieces[at] = piece_lanes(ends >> at * PIECE_LANES) &
+                           (uint16_t)(bits >> (at / PIECES_PER_HALF == colour ? 32 : 48));
+    return cells;
 }
 
 #endif

@@ -103,9 +103,40 @@ INLINE void transpose(plane_pairs lines[8])
     }
 }
 
-INLINE bool is_full(const struct strip *strip)
+#define UNROLLED_32 _Pragma("GCC unroll 32")
+
+/* Two blocks share a column of words. */
+INLINE void read_words(const uint64_t *words, size_t stride, uint32_t height, union rows rows[2])
 {
+    rows[0] = rows[1] = (union rows){0};
+    UNROLLED_32
+    for (uint32_t y = 0; y < BLOCK_SIDE; y++) {
+        rows[0].rows[y % 4][y / 4] = (uint32_t)words[y * stride];
+        rows[1].rows[y % 4][y / 4] = (uint32_t)(words[y * stride] >> 32);
+        if (y + 1 == height)
+            break;
+    }
+}
+
+INLINE void write_words(uint64_t *words, size_t stride, uint32_t height, const union rows rows[2])
+{
+    UNROLLED_32
+    for (uint32_t y = 0; y < BLOCK_SIDE; y++) {
+        words[y * stride] = rows[0].rows[y % 4][y / 4] | (uint64_t)rows[1].rows[y % 4][y / 4] << 32;
+        if (y + 1 == height)
+            break;
+    }
+}
+
+/* Without wide registers it is quicker to move rows one by one. */
+INLINE bool is_transposed(const struct strip *strip)
+{
+#ifdef __AVX2__
     return strip->height == BLOCK_SIDE && strip->blocks == STRIP_BLOCKS;
+#else
+    (void)strip;
+    return false;
+#endif
 }
 
 void KERNEL(read_strip)(const struct strip *strip, const uint64_t *bitmap, struct cells *cells)
@@ -113,7 +144,7 @@ void KERNEL(read_strip)(const struct strip *strip, const uint64_t *bitmap, struc
     const uint64_t *const first = bitmap + strip->start;
     const size_t stride = strip->stride;
     union rows rows[STRIP_BLOCKS];
-    if (is_full(strip)) {
+    if (is_transposed(strip)) {
         for (unsigned phase = 0; phase < 4; phase++) {
             plane_pairs lines[8];
             UNROLLED_8
@@ -125,12 +156,8 @@ void KERNEL(read_strip)(const struct strip *strip, const uint64_t *bitmap, struc
                 rows[block].vectors[phase] = lines[block];
         }
     } else {
-        for (uint32_t block = 0; block < strip->blocks; block++) {
-            rows[block] = (union rows){0};
-            for (uint32_t y = 0; y < strip->height; y++)
-                rows[block].rows[y % 4][y / 4] =
-                    (uint32_t)(first[y * stride + block / 2] >> block % 2 * 32);
-        }
+        for (uint32_t block = 0; block < strip->blocks; block += 2)
+            read_words(first + block / 2, stride, strip->height, &rows[block]);
     }
     for (size_t block = 0; block < strip->blocks; block++)
         rows_to_cells(&rows[block], &cells[2 * block]);
@@ -143,7 +170,7 @@ void KERNEL(write_strip)(const struct strip *strip, uint64_t *bitmap, const stru
     union rows rows[STRIP_BLOCKS];
     for (size_t block = 0; block < strip->blocks; block++)
         cells_to_rows(&cells[2 * block], &rows[block]);
-    if (is_full(strip)) {
+    if (is_transposed(strip)) {
         for (unsigned phase = 0; phase < 4; phase++) {
             plane_pairs lines[8];
             UNROLLED_8
@@ -158,8 +185,6 @@ void KERNEL(write_strip)(const struct strip *strip, uint64_t *bitmap, const stru
         if (strip->blocks % 2)
             rows[strip->blocks] = (union rows){0};
         for (uint32_t block = 0; block < strip->blocks; block += 2)
-            for (uint32_t y = 0; y < strip->height; y++)
-                first[y * stride + block / 2] = rows[block].rows[y % 4][y / 4] |
-                                                (uint64_t)rows[block + 1].rows[y % 4][y / 4] << 32;
+            write_words(first + block / 2, stride, strip->height, &rows[block]);
     }
 }
