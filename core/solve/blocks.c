@@ -1,6 +1,5 @@
 #include "core/solve/blocks.h"
 
-#include "core/solve/passes.h"
 #include "core/solve/stages.h"
 
 uint64_t *new_tiling_bitmap(const struct board *board, struct arena *arena)
@@ -13,7 +12,8 @@ uint64_t *new_tiling_bitmap(const struct board *board, struct arena *arena)
 static bool allocate_blocks(struct mosaic *mosaic, struct arena *arena, void *right, void *down)
 {
     const size_t count = (size_t)mosaic->rows * mosaic->columns;
-    const struct pass tiles = pass_in_squares(mosaic, TILE_SIDE, 0);
+    const size_t tiles =
+        (size_t)divide_up(mosaic->rows, TILE_SIDE) * divide_up(mosaic->columns, TILE_SIDE);
     mosaic->notes = right;
     mosaic->reached = (void *)((uint8_t *)right + count * CELLS_BYTES);
     mosaic->parents = down;
@@ -22,7 +22,7 @@ static bool allocate_blocks(struct mosaic *mosaic, struct arena *arena, void *ri
     mosaic->rooted = arena_alloc(arena, count, sizeof *mosaic->rooted);
     mosaic->heap = arena_alloc(arena, count, sizeof *mosaic->heap);
     mosaic->list = arena_alloc(arena, count, sizeof *mosaic->list);
-    mosaic->tile_lists = arena_alloc(arena, pass_window_count(&tiles), 3 * sizeof(uint32_t));
+    mosaic->tile_lists = arena_alloc(arena, tiles, 3 * sizeof(uint32_t));
     return mosaic->blocks && mosaic->distances && mosaic->rooted && mosaic->heap && mosaic->list &&
            mosaic->tile_lists;
 }

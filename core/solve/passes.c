@@ -1,19 +1,10 @@
 #include "core/solve/passes.h"
 
-enum {
-    BLOCKS_PER_BAND = 1024
-};
-
 struct work {
     struct pass pass;
     window_task *task;
     void *argument;
 };
-
-struct pass pass_in_bands(const struct mosaic *mosaic)
-{
-    return (struct pass){mosaic, divide_up(BLOCKS_PER_BAND, mosaic->columns), mosaic->columns, 0};
-}
 
 static uint32_t windows_across(const struct pass *pass)
 {
@@ -60,6 +51,14 @@ static void run_window(void *argument, size_t number)
 
 void pass_run(struct pass pass, window_task *task, void *argument)
 {
+    const struct mosaic *const mosaic = pass.mosaic;
+    if (pass.rows >= mosaic->rows + pass.shift && pass.columns >= mosaic->columns + pass.shift) {
+        /* The divisions would take a tenth of a small board's time. */
+        const struct window whole = whole_window(mosaic);
+        if (!host_cancelled(mosaic->host))
+            task(&whole, argument);
+        return;
+    }
     struct work work = {pass, task, argument};
-    host_parallel_for(pass.mosaic->host, pass_window_count(&pass), run_window, &work);
+    host_parallel_for(mosaic->host, pass_window_count(&pass), run_window, &work);
 }

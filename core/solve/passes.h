@@ -7,6 +7,10 @@
 
 #include "core/solve/mosaic.h"
 
+enum {
+    BLOCKS_PER_BAND = 1024
+};
+
 /* The mosaic, cut into windows of one shape but for those at its edges. */
 struct pass {
     const struct mosaic *mosaic;
@@ -22,7 +26,10 @@ static inline struct pass pass_in_squares(const struct mosaic *mosaic, uint32_t 
 }
 
 /* Windows as wide as the mosaic, each with enough blocks to be worth waking a thread. */
-struct pass pass_in_bands(const struct mosaic *mosaic);
+static inline struct pass pass_in_bands(const struct mosaic *mosaic)
+{
+    return (struct pass){mosaic, divide_up(BLOCKS_PER_BAND, mosaic->columns), mosaic->columns, 0};
+}
 
 /* Windows are numbered row by row. */
 uint32_t pass_window_count(const struct pass *pass);
