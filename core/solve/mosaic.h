@@ -75,6 +75,12 @@ static inline enum colour opposite(enum colour colour)
     return colour == BLACK ? WHITE : BLACK;
 }
 
+/* Settling is all that such a mosaic needs, so no window is ever matched in it. */
+static inline bool is_one_open_block(const struct mosaic *mosaic)
+{
+    return mosaic->rows == 1 && mosaic->columns == 1 && mosaic->board->wrap == WRAP_NONE;
+}
+
 static inline struct window whole_window(const struct mosaic *mosaic)
 {
     return (struct window){mosaic, 0, 0, mosaic->rows, mosaic->columns};

@@ -43,8 +43,9 @@ struct shared_census {
 
 static inline void add_census(struct shared_census *total, struct census part)
 {
-    total->uncovered[BLACK] += part.uncovered[BLACK];
-    total->uncovered[WHITE] += part.uncovered[WHITE];
+    for (enum colour colour = BLACK; colour <= WHITE; colour++)
+        if (part.uncovered[colour] > 0)
+            total->uncovered[colour] += part.uncovered[colour];
 }
 
 static inline struct census total_of(const struct shared_census *total)

@@ -37,7 +37,8 @@ static uint64_t room_left(const struct solver *solver)
 
 static void count_uncovered(const struct solver *solver, struct census census)
 {
-    *solver->mosaic->uncovered = census.uncovered[BLACK] + census.uncovered[WHITE];
+    atomic_store_explicit(solver->mosaic->uncovered,
+                          census.uncovered[BLACK] + census.uncovered[WHITE], memory_order_relaxed);
 }
 
 static void settle(struct solver *solver, const struct tiling *first)
@@ -202,7 +203,7 @@ struct obstacle_site run_stages(const struct kernel *kernel, const struct mosaic
     /* The colour whose searches came to an end tends to reach less, and so to prove it sooner. */
     enum colour colour = opposite(solver.larger);
     const struct window whole = whole_window(mosaic);
-    if ((solver.blocks > 1 || mosaic->board->wrap != WRAP_NONE) && room_left(&solver) > 0)
+    if (!is_one_open_block(mosaic) && room_left(&solver) > 0)
         colour = kernel->match(&whole).finished;
     if (solver.obstacle.band.rows > 0 || *mosaic->uncovered == 0 || host_cancelled(mosaic->host))
         return solver.obstacle;

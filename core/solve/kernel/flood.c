@@ -252,8 +252,26 @@ static void keep_for_good(const struct window *tile, void *flood)
     add_census(&((struct flood *)flood)->census, census);
 }
 
+/* A board of one block needs no notes and no queue, which would be a fifth of its time. */
+INLINE struct census prune_only_block(const struct mosaic *mosaic, enum colour near)
+{
+    const enum colour far = opposite(near);
+    struct block *const block = mosaic->blocks;
+    const struct routes mates = mates_of(block, far);
+    struct forest forest = {roots(block, near), block->of[far].alive, NO_LINKS};
+    while (any(grow(&forest, near, &mates)))
+        continue;
+    mosaic->usable[near] = block->of[near].alive = forest.nears;
+    mosaic->usable[far] = block->of[far].alive = without(block->of[far].alive, forest.open);
+    struct census census = {{0, 0}};
+    count_roots(&census, block);
+    return census;
+}
+
 struct census KERNEL(prune)(const struct mosaic *mosaic, enum colour colour)
 {
+    if (is_one_open_block(mosaic))
+        return colour == BLACK ? prune_only_block(mosaic, BLACK) : prune_only_block(mosaic, WHITE);
     const struct window whole = whole_window(mosaic);
     struct flood flood = new_flood(mosaic, colour, false);
     run_flood(&flood, &whole, open_and_start, keep_for_good);

@@ -17,6 +17,22 @@ INLINE void prefetch_layer(const struct layer *layer)
     __builtin_prefetch(&layer->mate.vertical);
 }
 
+/* Adds the cells that have arrived to a forest, and returns the far ones that are new to it. */
+INLINE struct cells admit(struct forest *forest, struct handover arrived, enum colour near,
+                          const struct routes *mates, struct extent extent)
+{
+    const enum colour far = opposite(near);
+    const struct cells sideways = both(of_side_rim(arrived.fars, far, extent), forest->open);
+    const struct cells gain =
+        either(sideways, both(of_end_rim(arrived.fars, far, extent), forest->open));
+    forest->open = without(forest->open, gain);
+    forest->parent.outer = either(forest->parent.outer, gain);
+    forest->parent.vertical = either(forest->parent.vertical, without(gain, sideways));
+    forest->nears =
+        follow_onto(either(forest->nears, of_rim(arrived.nears, near, extent)), gain, far, mates);
+    return gain;
+}
+
 /* Extends the block's reached cells as far as they go, from those that have arrived and from the
  * near cells `from`. Gives what goes on to other blocks in `out`. If it is `seeking`, it keeps
  * parents, and returns true as soon as it reaches a root. */
@@ -38,14 +54,9 @@ INLINE bool visit(const struct mosaic *mosaic, uint32_t index, enum colour near,
     }
     note->visited = true;
 
-    const struct cells sideways = both(of_side_rim(note->arrived.fars, far, extent), unreached);
+    struct forest forest = {from, unreached, parent};
     struct cells gain =
-        either(sideways, both(of_end_rim(note->arrived.fars, far, extent), unreached));
-    parent.outer = either(parent.outer, gain);
-    parent.vertical = either(parent.vertical, without(gain, sideways));
-    from = either(from, of_rim(note->arrived.nears, near, extent));
-
-    struct forest forest = {follow_onto(from, gain, far, &mates), without(unreached, gain), parent};
+        note->sides ? admit(&forest, note->arrived, near, &mates, extent) : NO_CELLS;
     bool hit = seeking && any(without(gain, layer->covered));
     while (!hit) {
         gain = grow(&forest, near, &mates);
@@ -60,6 +71,9 @@ INLINE bool visit(const struct mosaic *mosaic, uint32_t index, enum colour near,
         mosaic->parents[note->slot] = forest.parent;
     if (hit)
         return true;
+    *out = (struct handover){0, 0};
+    if (!note->sides)
+        return false;
     note->arrived.fars = to_rim(reached, far, extent);
     out->fars = to_rim(forest.nears, near, extent);
     out->nears =
