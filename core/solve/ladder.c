@@ -103,8 +103,8 @@ static void mark_obstacle(const struct board *board, struct trail (*trails)[2], 
     for (size_t word = words; word-- > 0;) {
         const struct trail trail = trails[word][colour];
         const struct columns free = free_columns(board, word);
-        reached =
-            spread_left((trail.uncovered & roots) | (reached << 63 & trail.links), trail.links);
+        const uint64_t seeds = (trail.uncovered & roots) | (reached << 63 & trail.links);
+        reached = seeds ? spread_left(seeds, trail.links) : 0;
         write_columns(board, cells, word,
                       colour == BLACK ? (struct columns){reached & free.black, 0}
                                       : (struct columns){0, reached & free.white});

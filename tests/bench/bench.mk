@@ -3,7 +3,7 @@
 PACKAGES_bench-lead := libsuitesparse-dev libigraph-dev
 PACKAGES_bench-solver := $(PACKAGES_bench-lead)
 SOLVER_BENCHES := lead solver scaling compare command library
-BENCHES += $(SOLVER_BENCHES)
+BENCHES += $(filter-out $(if $(wildcard .git),,compare),$(SOLVER_BENCHES))
 PACKAGES_bench = $(foreach part,$(BENCHES),$(PACKAGES_bench-$(part)))
 
 .PHONY: bench $(SOLVER_BENCHES:%=bench-%) other-commit

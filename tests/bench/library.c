@@ -52,20 +52,26 @@ static double time_calls(struct dominod_solver *solver, const struct masks *mask
     return median(times, RUNS) * 1e3 / (double)masks->count;
 }
 
-int main(void)
+static void time_sides(struct bench *bench)
 {
-    struct bench bench = bench_open();
     struct dominod_solver *const solver = dominod_open(1 << 30);
     require(solver, "dominod_open");
-    char *const symbols = must_alloc(&bench.work, CELLS_PER_RUN, 1);
+    char *const symbols = must_alloc(&bench->work, CELLS_PER_RUN, 1);
     printf("\n%-34s%12s%12s%16s\n", "Library, 5% holes, us per board", "decide", "maximum",
            "and its tiling");
     for (uint32_t side = 8; side * side <= CELLS_PER_RUN; side *= 4) {
-        const struct masks masks = draw_masks(&bench, side);
+        const struct masks masks = draw_masks(bench, side);
         printf("  L = %-28u%12.2f", side, time_calls(solver, &masks, DOMINOD_DECIDE, NULL));
         printf("%12.2f", time_calls(solver, &masks, DOMINOD_MAXIMUM, NULL));
         printf("%16.2f\n", time_calls(solver, &masks, DOMINOD_MAXIMUM, symbols));
     }
     dominod_close(solver);
+}
+
+int main(int argc, char **argv)
+{
+    struct bench bench = bench_open();
+    if (part_wanted(argc, argv, "library"))
+        time_sides(&bench);
     return 0;
 }
