@@ -4,8 +4,14 @@
 #include "core/read/decimal.h"
 #include "core/read/grid/cells.h"
 
-/* How many cells a line of zeros and ones has, or 0 for any other line. */
-static uint64_t count_binary_cells(struct bytes line, uint8_t separator)
+/* Beside 0, what a mask of numbers usually holds. */
+enum mask_value {
+    MASK_OF_BITS = 1,
+    MASK_OF_PIXELS = 255,
+};
+
+/* How many cells a line of such a mask has, or 0 for any other line. */
+static uint64_t count_mask_cells(struct bytes line, uint8_t separator, enum mask_value set)
 {
     const struct alphabet ones = alphabet_from("1", separator);
     const struct bytes content = trim_separators(line, separator);
@@ -15,24 +21,24 @@ static uint64_t count_binary_cells(struct bytes line, uint8_t separator)
     struct row_cells cells = cells_of(content, shape.separator);
     uint64_t value;
     for (struct bytes symbol; cells_next(&cells, &symbol);)
-        if (symbol.size > 0 && (!decimal_parse_whole(symbol, &value) || value > 1))
+        if (symbol.size > 0 &&
+            (!decimal_parse_whole(symbol, &value) || (value != 0 && value != set)))
             return 0;
     return shape.width;
 }
 
-/* Whether the lines from here on are rectangles of zeros and ones. The first 64 KiB settle it. */
-static bool is_binary_grid(struct text text)
+/* Whether the lines from `first` on are rectangles of such a mask. The first 64 KiB settle it. */
+static bool is_mask(const struct text *file, struct bytes first, enum mask_value set)
 {
+    struct text text = text_within(file, span(first.data, file->end));
     const struct alphabet ones = alphabet_from("1", text.separator);
-    const uint8_t *const start = text.at;
     uint64_t width = 0;
     struct bytes line;
-    while (text.at - start < TEXT_POLL_BYTES && text_next_line(&text, &line)) {
-        const uint64_t cells = count_binary_cells(line, text.separator);
-        const bool cropped =
-            is_delimiter(separator_of(&ones, line)); /* perhaps, by a spreadsheet */
+    while (text.at - first.data < TEXT_POLL_BYTES && text_next_line(&text, &line)) {
+        const uint64_t cells = count_mask_cells(line, text.separator, set);
+        const bool may_be_cropped = is_delimiter(separator_of(&ones, line));
         if (trim_separators(line, text.separator).size > 0 &&
-            (cells == 0 || (width > 0 && cells != width && !cropped)))
+            (cells == 0 || (width > 0 && cells != width && !may_be_cropped)))
             return false;
         width = cells;
     }
@@ -40,8 +46,8 @@ static bool is_binary_grid(struct text text)
 }
 
 /* `words` is how many the file's first line has, or 0 if the file is known to be a grid. */
-static enum status refuse_binary_grid(const struct text *text, struct bytes line, size_t words,
-                                      struct fault *fault)
+static enum status refuse_mask(const struct text *text, struct bytes line, enum mask_value set,
+                               size_t words, struct fault *fault)
 {
     const struct alphabet ones = alphabet_from("1", text->separator);
     const struct row_shape shape = row_shape_of(&ones, line);
@@ -51,10 +57,12 @@ static enum status refuse_binary_grid(const struct text *text, struct bytes line
         list = ", or \"format = poj\" if this is a list of holes";
     else if (words == 2)
         list = ", or \"format = zoj\" or \"format = square\" if this is a list of holes";
-    return refuse(text, line.data, fault,
-                  "in a grid of 0 and 1 either may be the free cell; add the line \"free = 1\" or "
-                  "\"free = 0\"%s%s",
-                  list, sheet ? ", or \"free = blank\" and a size if empty fields are free" : "");
+    return refuse(
+        text, line.data, fault,
+        "in a grid of 0 and %d either may be the free cell; add the line \"free = %d\" or "
+        "\"free = 0\"%s%s",
+        (int)set, (int)set, list,
+        sheet ? ", or \"free = blank\" and a size if empty fields are free" : "");
 }
 
 /* `after` stands behind `first`, the file's first line, which has one or two numbers. */
@@ -93,7 +101,7 @@ static bool starts_with_number(const struct text *text, struct bytes line)
 static bool row_follows(struct text text)
 {
     struct bytes line;
-    return text_next_filled_line(&text, &line) && memchr(".#xX", trim(line).data[0], 4) &&
+    return text_next_filled_line(&text, &line) && is_one_of(trim(line).data[0], ".#xX") &&
            !starts_with_number(&text, line);
 }
 
@@ -116,12 +124,16 @@ enum status detect_text_format(const struct text *text, const struct board_optio
             return STATUS_OK;
 
         /* Under sizes, a line of one or two numbers may as well belong to a list of holes. */
-        if ((above == 0 || !automatic || count_binary_cells(line, text->separator) > 2) &&
-            is_binary_grid(text_within(text, span(line.data, text->end))))
-            return refuse_binary_grid(text, line, automatic ? words : 0, fault);
+        if ((above == 0 || !automatic ||
+             count_mask_cells(line, text->separator, MASK_OF_BITS) > 2) &&
+            is_mask(text, line, MASK_OF_BITS))
+            return refuse_mask(text, line, MASK_OF_BITS, automatic ? words : 0, fault);
         if (count_words(line, text->separator).words > 2 || !text_next_filled_line(&ahead, &line))
             break;
     }
+    ahead = after;
+    if (text_next_filled_line(&ahead, &line) && is_mask(text, first, MASK_OF_PIXELS))
+        return refuse_mask(text, first, MASK_OF_PIXELS, automatic ? words : 0, fault);
     const struct alphabet usual = alphabet_from("", text->separator);
     if (!automatic || (words > 2 && row_follows(after)) ||
         (!starts_with(first, "\t") &&

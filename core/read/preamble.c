@@ -97,7 +97,7 @@ static bool is_underline(const struct alphabet *alphabet, struct bytes line, str
 {
     const struct bytes content = trim(trim_separators(line, below.separator));
     struct bytes next;
-    return content.size >= 3 && memchr("=-", content.data[0], 2) &&
+    return content.size >= 3 && is_one_of(content.data[0], "=-") &&
            count_byte(content, content.data[0]) == content.size &&
            alphabet->free[0] != content.data[0] && text_next_filled_line(&below, &next) &&
            (alphabet->kind == ALPHABET_DEFAULT || trim(next).size != content.size);
@@ -135,51 +135,78 @@ static enum status refuse_no_board(const struct text *text, struct bytes title, 
     return hint_at_symbols(text, title, fault);
 }
 
+/* What is known on the way down. */
+struct descent {
+    const struct board_options *options;
+    struct alphabet alphabet;
+    struct bytes first_title;
+    bool has_hashes; /* a line has started with one, so that `above_list` is known */
+    bool above_list;
+};
+
+static bool is_passed_over(struct descent *descent, struct bytes line, const struct text *below)
+{
+    const bool hash = starts_with(trim(line), "#");
+    if (hash && !descent->has_hashes)
+        descent->above_list = list_follows_hashes(descent->options, *below);
+    descent->has_hashes |= hash;
+    return (hash && descent->above_list) || is_title(&descent->alphabet, line, below) ||
+           (descent->first_title.data && is_underline(&descent->alphabet, line, *below));
+}
+
+/* Judges a line that has more than separators. `*belongs` tells whether it is of the preamble. */
+static enum status take_top_line(const struct board_reader *reader, struct descent *descent,
+                                 struct bytes line, struct text *below, bool *belongs,
+                                 struct fault *fault)
+{
+    *belongs = true;
+    if (starts_bracketed_list(line))
+        return refuse(below, line.data, fault,
+                      "the file is a list in brackets, as Python or JSON prints it; write a row on "
+                      "each line without brackets, or save it as .npy with numpy.save");
+    if (parse_separator_line(line, &below->separator)) {
+        descent->alphabet.separator = below->separator;
+        return below->separator
+                   ? STATUS_OK
+                   : refuse(below, line.data, fault,
+                            "\"sep=\" must be followed by a tab, a space or one of ,;|:/!&^~");
+    }
+    if (is_setting_line(line, below->separator) || is_blank(below, line))
+        return STATUS_OK;
+    *belongs = is_passed_over(descent, line, below);
+    if (*belongs && !descent->first_title.data)
+        descent->first_title = line;
+
+    /* Only with `free` can a row be made of full-width characters. */
+    return *belongs || !descent->options->free[0] ? check_title(reader, line, fault) : STATUS_OK;
+}
+
 enum status skip_preamble(struct board_reader *reader, const struct board_options *options,
                           struct fault *fault)
 {
     struct text *const text = &reader->text;
-    struct alphabet alphabet = alphabet_for_titles(options);
-    struct bytes first_title = {0};
-    bool has_separators = false; /* below the last title, which a sheet without marks is made of */
-    bool above_list = false;
+    struct descent descent = {.options = options, .alphabet = alphabet_for_titles(options)};
+    bool has_separators = false; /* below the preamble, which is all that a blank sheet has */
     struct bytes line;
     reader->preamble = span(text->at, text->at);
     for (struct text below = *text; text_next_line(&below, &line);) {
-        if (ends_any_preamble(&below, line) && trim(line).size > 0)
-            return STATUS_OK;
         if (trim_separators(line, below.separator).size == 0) {
             has_separators |= count_byte(line, ' ') < line.size;
             continue;
         }
-        if (starts_bracketed_list(line))
-            return refuse(
-                text, line.data, fault,
-                "the file is a list in brackets, as Python or JSON prints it; write a row "
-                "on each line without brackets, or save it as .npy with numpy.save");
-        if (parse_separator_line(line, &below.separator)) {
-            if (!below.separator)
-                return refuse(text, line.data, fault,
-                              "\"sep=\" must be followed by a tab, a space or one of ,;|:/!&^~");
-            alphabet.separator = below.separator;
-        } else if (!is_setting_line(line, below.separator) && !is_blank(&below, line)) {
-            const bool hashes = starts_with(trim(line), "#") &&
-                                (above_list || (above_list = list_follows_hashes(options, below)));
-            const bool title = hashes || is_title(&alphabet, line, &below) ||
-                               (first_title.data && is_underline(&alphabet, line, below));
-            if ((title || !options->free[0]) && check_title(reader, line, fault) != STATUS_OK)
-                return STATUS_BAD_INPUT;
-            if (!title)
-                return STATUS_OK;
-            first_title = first_title.data ? first_title : line;
-        }
+        if (ends_any_preamble(&below, line))
+            return STATUS_OK;
+        bool belongs;
+        const enum status status = take_top_line(reader, &descent, line, &below, &belongs, fault);
+        if (status != STATUS_OK || !belongs)
+            return status;
         *text = below;
         reader->preamble = span(reader->preamble.data, text->at);
         has_separators = false;
     }
-    return has_separators && alphabet.kind != ALPHABET_DEFAULT
+    return has_separators && descent.alphabet.kind != ALPHABET_DEFAULT
                ? STATUS_OK
-               : refuse_no_board(text, first_title, fault);
+               : refuse_no_board(text, descent.first_title, fault);
 }
 
 enum status check_titles(const struct board_reader *reader, const struct alphabet *alphabet,

@@ -53,8 +53,8 @@ bool parse_separator_line(struct bytes line, uint8_t *separator)
     const uint8_t *at = (const uint8_t *)memchr(line.data, '=', line.size) + 1;
     while (end - at > 1 && *at == ' ')
         at++;
-    const bool usable = at < end && *at != '\0' && strchr("\t ,;|:/!&^~", *at) &&
-                        trim_separators(setting.value, *at).size == 0;
+    const bool usable =
+        at < end && is_one_of(*at, "\t ,;|:/!&^~") && trim_separators(setting.value, *at).size == 0;
     *separator = usable ? *at : 0;
     return true;
 }
@@ -64,8 +64,8 @@ enum status check_title_sets_nothing(const struct board_reader *reader, const ui
 {
     const struct text *const text = &reader->text;
     struct bytes rest = content_of(title, text->separator);
-    const bool comment = rest.size > 0 && memchr("#%/;", rest.data[0], 4);
-    while (rest.size > 0 && memchr("#%/;-", rest.data[0], 5))
+    const bool comment = rest.size > 0 && is_one_of(rest.data[0], "#%/;");
+    while (rest.size > 0 && is_one_of(rest.data[0], "#%/;-"))
         rest = after(rest, 1);
     const struct bytes key = leading_key(rest);
     const enum key_effect effect = is_word(key, "sep") ? KEY_SETS_BOARD

@@ -11,7 +11,6 @@
 
 enum {
     TEXT_POLL_BYTES = 64 << 10,
-    TEXT_SAMPLE_BYTES = 1 << 20, /* how far a look ahead goes that only chooses words or a hint */
     SHOWN_SIZE = 64,
 };
 
@@ -71,6 +70,11 @@ struct shown name_unusual_character(struct bytes input);
 static inline const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+static inline bool is_one_of(uint8_t byte, const char *choices)
+{
+    return byte != '\0' && strchr(choices, byte);
 }
 
 /* Here and below, `declared` is the separator of a struct text. */

@@ -31,17 +31,17 @@ struct board_file npy_file_from(const struct npy_recipe *recipe, const struct bo
     uint8_t *const elements = calloc(count * rows * columns, size);
     if (!elements)
         abort();
-    for (size_t board = 0, cell = 0; board < count; board++)
-        for (size_t row = 0; row < rows; row++)
-            for (size_t column = 0; column < columns; column++, cell++) {
-                const size_t index =
-                    recipe->fortran_order ? board + count * (row + rows * column) : cell;
-                const bool free = bitmap_get(boards[board].free, boards->stride, row, column);
-                const uint64_t bits = free ? recipe->free : recipe->hole;
-                for (size_t byte = 0; byte < size; byte++)
-                    elements[index * size + (recipe->descr[0] == '>' ? size - 1 - byte : byte)] =
-                        (uint8_t)(bits >> 8 * byte);
-            }
+    for (size_t cell = 0; cell < count * rows * columns; cell++) {
+        const size_t board = cell / columns / rows;
+        const size_t row = cell / columns % rows;
+        const size_t column = cell % columns;
+        const size_t index = recipe->fortran_order ? board + count * (row + rows * column) : cell;
+        const bool free = bitmap_get(boards[board].free, boards->stride, row, column);
+        const uint64_t bits = free ? recipe->free : recipe->hole;
+        for (size_t byte = 0; byte < size; byte++)
+            elements[index * size + (recipe->descr[0] == '>' ? size - 1 - byte : byte)] =
+                (uint8_t)(bits >> 8 * byte);
+    }
     char stack[32] = "";
     char header[160];
     if (recipe->stack || count > 1)

@@ -62,6 +62,7 @@ static void auto_refuses_poj_that_is_also_a_grid_of_bits(void **state)
     assert_refused("1 1 0\n1 1 0\n", 1, "\"free = 0\", or \"format = poj\"", DEFAULTS);
     assert_refused("1 1 0", 1, "format = poj", DEFAULTS);
     assert_refused("1,1,1,1,1\n", 1, "format = poj", DEFAULTS);
+    assert_refused("255 255 0\n255 255 0\n", 1, "\"free = 255\" or \"free = 0\"", DEFAULTS);
     assert_reads("1 1 0\n1 1 0\n", ". | .", POJ);
     assert_reads("1 1 0\n1 1 0\n", "..#/..#", .free = "1");
     assert_reads("1 1 1\n1 1\n", "#", DEFAULTS);

@@ -65,7 +65,7 @@ static void every_type_and_order_gives_the_same_boards(void **state)
         recipe.stack = round & 2;
         struct board boards[3];
         const size_t count = random_between(&random, 1, 3);
-        const uint32_t rows = random_between(&random, 1, 140);
+        const uint32_t rows = random_between(&random, 1, round % 40 == 1 ? 9000 : 140);
         const uint32_t columns = random_between(&random, 1, 140);
         for (size_t i = 0; i < count; i++)
             boards[i] = draw_dilute(&arena, rows, columns, 20, &random).board;

@@ -129,6 +129,7 @@ static void line_that_could_be_a_row_is_never_passed_over(void **state)
     assert_refused("oooo\n....\n....\n", 1, "unknown symbol", DEFAULTS);
     assert_refused("o@?o\n@oo@\n", 1, "third symbol", .free = "o");
     assert_refused("###\n....\n....\n", 2, "ragged", DEFAULTS);
+    assert_refused("Q1\n111\n101\n", 2, "if \"Q1\" is a title", .free = "1");
     assert_refused("2 x 3\n..#\n...\n", 1, "put \"# \" before it", DEFAULTS);
     assert_refused(". . unreadable\n. . .\n. . .\n", 1, "a title or a row", DEFAULTS);
     assert_refused("..#. <- the top\n....\n....\n", 1, "a title or a row", DEFAULTS);
@@ -157,6 +158,7 @@ static void header_that_is_no_board_is_named(void **state)
     assert_refused("8\n", 1, "write \"8 8 0\"", DEFAULTS);
     assert_refused("2 4 7 5\n++..\n++..\n", 1, "\"2 4 7 5\" has too many", .free = "+");
     assert_refused("2 2 1\n.#\n..\n", 1, "\"2 2 1\" has too many", DEFAULTS);
+    assert_refused(",0,1\n0,1,1\n1,1,1\n2,1,0\n", 1, "header=False", .free = "1");
     assert_refused("[[1, 1, 0],\n [1, 1, 0]]\n", 1, "brackets", .free = "1");
     assert_refused("array([[ True, False]])\n", 1, "brackets", DEFAULTS);
 }

@@ -58,6 +58,8 @@ static void shape_has_spaces_for_holes_and_may_be_ragged(void **state)
     (void)state;
     assert_reads("  oo\n oooo\no\n", "##..#/#..../.####", SHAPE);
     assert_reads("@   @\n@   @\n", ".###./.###.", SHAPE);
+    assert_reads("## \n#  \n", "..#/.##", SHAPE);
+    assert_reads("## \n# \n", "../.#", SHAPE);
     assert_reads("11\n1 1\n", "..#/.#.", SHAPE);
     assert_reads("\u2588 \u2588\n \u2588", ".#./#.#", SHAPE);
     assert_reads("My shape\n# by me\n\n# #\n###\n\n", ".#./...", SHAPE, .free = "#");

@@ -7,6 +7,7 @@
 #include "core/read/grid/block.h"
 #include "core/read/grid/doubts.h"
 #include "core/read/grid/hints.h"
+#include "core/read/grid/marks.h"
 #include "core/read/grid/ragged.h"
 #include "core/read/preamble.h"
 
@@ -144,7 +145,7 @@ enum status grid_next(struct board_reader *reader, struct arena *arena, struct b
     uint64_t *const bitmap = allocate_board(arena, block.rows, block.pattern.shape.width, board);
     if (!bitmap)
         return STATUS_NO_MEMORY;
-    status = grid->ragged ? read_ragged_rows(grid, &block, board, bitmap, fault)
+    status = grid->ragged ? read_marks(grid, &block, board, bitmap, fault)
                           : read_rows(reader, &block, bitmap, board->stride, fault);
     if (status == STATUS_OK && reader->boards == 0 && !block.size.text.data)
         status = check_titles(reader, &grid->alphabet, block.pattern.shape, fault);

@@ -5,10 +5,14 @@
 #include "core/read/setting_line.h"
 #include "core/read/title.h"
 
-/* Whole lines, of which the last may be cut. */
+enum {
+    SAMPLE_BYTES = 1 << 20
+};
+
+/* Enough of the file for a hint. Its last line may be cut. */
 static struct text sample_from(const struct text *text, struct bytes first_row)
 {
-    const size_t size = (size_t)MIN(text->end - first_row.data, TEXT_SAMPLE_BYTES);
+    const size_t size = (size_t)MIN(text->end - first_row.data, SAMPLE_BYTES);
     return text_within(text, (struct bytes){first_row.data, size});
 }
 
@@ -94,6 +98,23 @@ enum status hint_at_shape(const struct text *text, struct bytes first_row, struc
                                 "\"format = shape\"");
 }
 
+static bool has_unknown_symbol(const struct alphabet *alphabet, struct bytes line)
+{
+    struct row_cells cells = cells_in(alphabet, line);
+    for (struct bytes symbol; cells_next(&cells, &symbol);)
+        if (alphabet_classify(alphabet, symbol) == CELL_UNKNOWN)
+            return true;
+    return false;
+}
+
+/* Such as "Q1" or "8 x 8", but not the first row of a cropped sheet. */
+static bool may_be_short_title(const struct alphabet *alphabet, struct bytes line)
+{
+    const struct alphabet usual = alphabet_from("", alphabet->separator);
+    const struct row_shape shape = row_shape_of(&usual, line);
+    return !is_delimiter(shape.separator) && shape.width > 1 && has_unknown_symbol(&usual, line);
+}
+
 enum status explain_bad_row(const struct board_reader *reader, const struct alphabet *alphabet,
                             const struct grid_block *block, struct bytes line, struct fault *fault)
 {
@@ -123,15 +144,17 @@ enum status explain_bad_row(const struct board_reader *reader, const struct alph
                       "the header \"%s\" has too many numbers: a grid's size line is \"rows "
                       "columns\"",
                       show(trim(first_row)).text);
+    if (starts_with(first_row, "0,1,2") || starts_with(first_row, ",0,1"))
+        return add_to_reason(fault, "; if the first line numbers the columns, save the table with "
+                                    "header=False and index=False");
     if (numbers == 3 && alphabet->kind != ALPHABET_DEFAULT && reader->boards == 0 &&
         !block->size.text.data)
         return add_to_reason(fault, "; if this is a list of holes, add the line \"format = poj\"");
-    if (unlike && first && reader->boards == 0 && !is_delimiter(block->pattern.shape.separator) &&
-        !is_delimiter(separator_of(alphabet, second)))
-        return add_to_reason(fault, "; if this line is a title, put \"# \" before it");
-    const bool names_symbol = starts_with(string_bytes(fault->reason), "unknown symbol") ||
-                              is_delimiter(separator_of(alphabet, line));
-    if (alphabet->kind == ALPHABET_DEFAULT && names_symbol)
+    if (unlike && reader->boards == 0 && (first || line.data == second.data) &&
+        may_be_short_title(alphabet, first_row))
+        return add_to_reason(fault, "; if \"%s\" is a title, put \"# \" before it",
+                             show(trim(first_row)).text);
+    if (alphabet->kind == ALPHABET_DEFAULT && has_unknown_symbol(alphabet, line))
         (void)hint_at_symbols(text, first_row, fault);
     return hint_at_shape(text, first_row, fault);
 }

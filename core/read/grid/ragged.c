@@ -4,28 +4,7 @@
 #include <sys/param.h>
 
 #include "core/read/bitmap.h"
-
-static bool is_sheet(const struct grid_state *grid)
-{
-    return grid->alphabet.kind == ALPHABET_BLANK;
-}
-
-/* Leading spaces are cells of a shape, so its lines are not trimmed. */
-static struct row_cells ragged_cells(const struct grid_state *grid, struct bytes line)
-{
-    if (!is_sheet(grid))
-        return (struct row_cells){line.data, line.data + line.size, RUN_TOGETHER, line.size == 0};
-    const enum separator separator = separator_of(&grid->alphabet, line);
-    return cells_of(line, is_delimiter(separator) ? separator : COMMAS);
-}
-
-static bool next_mark(struct row_cells *cells, struct bytes *mark, uint64_t *column)
-{
-    for (; cells_next(cells, mark); ++*column)
-        if (mark->size > 1 || (mark->size == 1 && mark->data[0] != ' '))
-            return true;
-    return false;
-}
+#include "core/read/grid/marks.h"
 
 /* A line of digits is a row if each is the mark, which is 1 in a file that shows no other. */
 static bool is_size_line(const struct grid_state *grid, struct bytes line, struct size_line *size)
@@ -93,6 +72,8 @@ struct extent {
     uint64_t rows;  /* from the first line that is not empty to the last */
     uint64_t lines; /* all */
     uint64_t width;
+    uint64_t drawn_width; /* without trailing spaces */
+    bool uneven;
     const uint8_t *gap; /* the first empty line between rows */
     struct bytes last_row;
     bool marked;
@@ -116,6 +97,14 @@ static uint64_t width_of(const struct grid_state *grid, struct bytes line)
     return width;
 }
 
+static size_t trailing_spaces(struct bytes line)
+{
+    size_t count = 0;
+    while (count < line.size && line.data[line.size - 1 - count] == ' ')
+        count++;
+    return count;
+}
+
 static struct extent measure_lines(const struct grid_state *grid, struct text text,
                                    struct grid_block *block)
 {
@@ -137,7 +126,9 @@ static struct extent measure_lines(const struct grid_state *grid, struct text te
         }
         block->first_row = extent.rows == 0 ? line : block->first_row;
         extent.rows = extent.lines - extent.above;
+        extent.uneven |= extent.rows > 1 && width != extent.width;
         extent.width = MAX(extent.width, width);
+        extent.drawn_width = MAX(extent.drawn_width, width - MIN(width, trailing_spaces(line)));
         extent.gap = gap;
         extent.last_row = line;
         extent.marked = extent.marked || has_mark(grid, line);
@@ -231,8 +222,9 @@ enum status find_ragged_block(const struct board_reader *reader, const struct gr
                       "a spreadsheet saves only up to its last filled cell, so \"free = blank\" "
                       "needs the size of the board; add a line \"size = ROWSxCOLUMNS\"");
     } else {
+        /* Trailing spaces are columns of holes only where they fill up a rectangle. */
         block->rows = extent.rows;
-        *columns = extent.width;
+        *columns = extent.uneven ? extent.drawn_width : extent.width;
     }
     const uint64_t empty_lines = extent.above;
     enum status status = check_board_size(reader, place, block->rows, *columns, fault);
@@ -243,57 +235,4 @@ enum status find_ragged_block(const struct board_reader *reader, const struct gr
     for (uint64_t skipped = extent.above; status == STATUS_OK && skipped < empty_lines; skipped++)
         (void)text_next_line(&block->start, &line);
     return status;
-}
-
-static enum status check_mark(struct grid_state *grid, const struct text *text, struct bytes line,
-                              struct bytes mark, uint64_t column, struct fault *fault)
-{
-    struct alphabet *const alphabet = &grid->alphabet;
-    if (is_sheet(grid) && mark.size == trim(line).size && !is_one_character(mark))
-        return refuse(text, line.data, fault,
-                      "free is set to \"blank\", the empty field between commas, semicolons or "
-                      "tabs, but \"%s\" has none of these; a space is not a cell",
-                      show(mark).text);
-    if (is_sheet(grid))
-        return alphabet_learn(alphabet, mark) == CELL_HOLE
-                   ? STATUS_OK
-                   : refuse_symbol(text, line, alphabet, mark, column + 1, fault);
-    if (same_symbol(mark, alphabet_free(alphabet)))
-        return STATUS_OK;
-    return refuse(text, line.data, fault,
-                  "a second symbol, \"%s\"%s, in column %" PRIu64 ": a shape has only \"%s\" and "
-                  "spaces",
-                  show(mark).text, name_unusual_character(mark).text, column + 1,
-                  show(alphabet_free(alphabet)).text);
-}
-
-enum status read_ragged_rows(struct grid_state *grid, const struct grid_block *block,
-                             const struct board *board, uint64_t *bitmap, struct fault *fault)
-{
-    struct text text = block->start;
-    if (!fill_bitmap(bitmap, board, is_sheet(grid), text.host))
-        return STATUS_CANCELLED;
-    struct bytes line;
-    for (uint64_t row = 0; text.at < block->end.at && text_next_line(&text, &line); row++) {
-        if (row < board->rows && line.size <= board->columns &&
-            read_byte_row(&text, line, &grid->alphabet, bitmap + row * board->stride))
-            continue;
-        struct row_cells cells = ragged_cells(grid, line);
-        struct bytes mark;
-        for (uint64_t column = 0; next_mark(&cells, &mark, &column); column++) {
-            if (check_mark(grid, &text, line, mark, column, fault) != STATUS_OK)
-                return STATUS_BAD_INPUT;
-            if (row >= board->rows || column >= board->columns)
-                return refuse(&text, line.data, fault,
-                              "\"%s\" in row %" PRIu64 ", column %" PRIu64
-                              " lies beyond the size of %" PRIu32 "x%" PRIu32
-                              ", which is rows by columns",
-                              show(mark).text, row + 1, column + 1, board->rows, board->columns);
-            if (is_sheet(grid))
-                bitmap_clear(bitmap, board->stride, row, column);
-            else
-                bitmap_set(bitmap, board->stride, row, column);
-        }
-    }
-    return STATUS_OK;
 }

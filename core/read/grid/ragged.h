@@ -12,7 +12,4 @@ void start_ragged(struct grid_state *grid, struct text *text);
 enum status find_ragged_block(const struct board_reader *reader, const struct grid_state *grid,
                               struct grid_block *block, struct fault *fault);
 
-enum status read_ragged_rows(struct grid_state *grid, const struct grid_block *block,
-                             const struct board *board, uint64_t *bitmap, struct fault *fault);
-
 #endif

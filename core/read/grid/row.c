@@ -6,6 +6,16 @@
 #include "core/base/chunk.h"
 #include "core/model/board.h"
 
+static inline bool spelled(struct bytes symbol, struct bytes spelling)
+{
+    if (symbol.size != spelling.size || !spelling.data)
+        return false;
+    for (size_t i = 0; i < symbol.size; i++)
+        if (symbol.data[i] != spelling.data[i])
+            return false;
+    return true;
+}
+
 /* Rows whose cells are one byte each, a chunk at a time. These give up on anything unusual. */
 
 struct chunk_cells {
@@ -55,20 +65,22 @@ bool read_byte_row(const struct text *text, struct bytes line, const struct alph
 
 /* Takes rows for as long as they have nothing but cells, single separators and a line end. No line
  * end is searched for, so a row of two cells costs little more than its one chunk. */
-static inline size_t take_rows_by_step(struct text *text, struct row_shape shape, size_t step,
+static inline size_t take_rows_by_step(struct text *text, struct row_pattern pattern, size_t step,
                                        const struct alphabet *alphabet, uint64_t *row, size_t most)
 {
-    const size_t size = step * (shape.width - 1) + 1;
-    const size_t stride = bitmap_stride((uint32_t)shape.width);
+    const size_t indented = pattern.indentation.size;
+    const size_t size = step * (pattern.shape.width - 1) + 1;
+    const size_t stride = bitmap_stride((uint32_t)pattern.shape.width);
     const struct alphabet symbols = *alphabet;
     const uint8_t *const end = text->end;
     const uint8_t *const stop = text->at + MIN(end - text->at, TEXT_POLL_BYTES);
     const uint8_t *at = text->at;
     size_t taken = 0;
     for (; taken < most && at < stop; taken++, row += stride) {
-        const uint8_t *const next = past_line_end(at, size, end);
-        if (!next || !read_byte_cells((struct bytes){at, size}, end, step, (uint8_t)shape.separator,
-                                      &symbols, row))
+        const uint8_t *const next = past_line_end(at, indented + size, end);
+        if (!next || !spelled((struct bytes){at, indented}, pattern.indentation) ||
+            !read_byte_cells((struct bytes){at + indented, size}, end, step,
+                             (uint8_t)pattern.shape.separator, &symbols, row))
             break;
         at = next;
     }
@@ -78,12 +90,13 @@ static inline size_t take_rows_by_step(struct text *text, struct row_shape shape
 
 size_t take_plain_rows(struct row_reader *reader, struct text *text, uint64_t *row, size_t most)
 {
-    const struct row_shape shape = reader->pattern.shape;
-    if (reader->alphabet->free_size != 1 || reader->pattern.indentation.size > 0)
+    const struct row_pattern pattern = reader->pattern;
+    if (reader->alphabet->free_size != 1 ||
+        (pattern.indentation.size > 0 && is_delimiter(pattern.shape.separator)))
         return 0;
-    if (shape.separator == RUN_TOGETHER)
-        return take_rows_by_step(text, shape, 1, reader->alphabet, row, most);
-    const size_t taken = take_rows_by_step(text, shape, 2, reader->alphabet, row, most);
+    if (pattern.shape.separator == RUN_TOGETHER)
+        return take_rows_by_step(text, pattern, 1, reader->alphabet, row, most);
+    const size_t taken = take_rows_by_step(text, pattern, 2, reader->alphabet, row, most);
     reader->narrowest_gap = taken > 0 ? 1 : reader->narrowest_gap;
     return taken;
 }
@@ -175,16 +188,6 @@ static enum status refuse_shape(const struct text *text, struct bytes line, stru
 
 /* Any row, a cell at a time */
 
-static inline bool spelled(struct bytes symbol, struct bytes spelling)
-{
-    if (symbol.size != spelling.size || !spelling.data)
-        return false;
-    for (size_t i = 0; i < symbol.size; i++)
-        if (symbol.data[i] != spelling.data[i])
-            return false;
-    return true;
-}
-
 static enum status read_any_row(struct row_reader *reader, struct bytes line, uint64_t *row,
                                 struct fault *fault)
 {
@@ -195,6 +198,7 @@ static enum status read_any_row(struct row_reader *reader, struct bytes line, ui
     struct row_cells cells = cells_of(line, shape.separator);
     struct bytes symbol = {0};
     uint64_t column = 0;
+    size_t last_gap = 0;
     enum cell cell = CELL_HOLE;
     while (cell != CELL_UNKNOWN && column < shape.width && cells_next(&cells, &symbol)) {
         if (spelled(symbol, alphabet->free_spelling))
@@ -203,10 +207,11 @@ static enum status read_any_row(struct row_reader *reader, struct bytes line, ui
             cell = spelled(symbol, alphabet->hole) ? CELL_HOLE : alphabet_learn(alphabet, symbol);
         row[column / 64] |= (uint64_t)(cell == CELL_FREE) << column % 64;
         column++;
-        if (shape.separator == SPACES && !cells.ended) {
-            const size_t gap = (size_t)(cells.at - symbol.data) - symbol.size;
+        const size_t gap = (size_t)(cells.at - symbol.data) - symbol.size;
+        if (gap != last_gap && shape.separator == SPACES && !cells.ended) {
             reader->narrowest_gap = MIN(reader->narrowest_gap, gap);
             reader->widest_gap = MAX(reader->widest_gap, gap);
+            last_gap = gap;
         }
     }
     if (cell != CELL_UNKNOWN && column == shape.width && cells.ended)

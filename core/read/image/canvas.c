@@ -99,10 +99,14 @@ void canvas_unpack(struct pixel_canvas *canvas, const uint8_t *packed, uint32_t 
     const size_t words = bitmap_stride(count);
     const uint64_t zeros = free_if[0] ? UINT64_MAX : 0;
     const uint64_t ones = free_if[1] ? UINT64_MAX : 0;
-    line[words - 1] = 0;
-    memcpy(line, packed, ((size_t)count + 7) / 8);
+    uint64_t last = 0;
+    for (size_t byte = ((size_t)count + 7) / 8; byte-- > 8 * (words - 1);)
+        last = last << 8 | packed[byte];
     for (size_t i = 0; i < words; i++) {
-        const uint64_t pixels = reverse_each_byte(le64toh(line[i]));
+        uint64_t word = htole64(last);
+        if (i + 1 < words)
+            memcpy(&word, packed + 8 * i, sizeof word);
+        const uint64_t pixels = reverse_each_byte(le64toh(word));
         line[i] = (pixels & ones) | (~pixels & zeros);
     }
     line[words - 1] &= last_word_mask(count);
@@ -122,7 +126,7 @@ static uint64_t spread_bits(uint64_t bits)
 static void draw_pixels(struct pixel_canvas *canvas, struct pixel_line pixels)
 {
     uint64_t *const row = canvas->free + pixels.y * canvas->board->stride;
-    const size_t per_word = 64 / pixels.step;
+    const size_t per_word = 64U >> __builtin_ctz(pixels.step);
     for (size_t first = 0, word = 0; first < pixels.count; first += per_word, word++) {
         uint64_t bits = canvas->line[first / 64] >> first % 64 & last_word_mask(per_word);
         for (uint32_t step = 1; step < pixels.step; step *= 2)
@@ -135,20 +139,26 @@ static void draw_cells(struct pixel_canvas *canvas, struct pixel_line pixels, si
 {
     const int shift = __builtin_ctz(pixels.step);
     const uint32_t to_next = pixels.step - 1 - pixels.x; /* rounds up to a pixel of this pass */
-    uint64_t *const free_row = canvas->free + row * canvas->board->stride;
-    uint64_t *const hole_row = canvas->holes + row * canvas->board->stride;
-    for (uint32_t column = 0; column < canvas->across.cells; column++) {
-        const uint32_t end = (canvas->middles[column].end + to_next) >> shift;
-        uint64_t free = 0;
-        uint64_t hole = 0;
-        for (uint32_t at = (canvas->middles[column].first + to_next) >> shift; at < end;
-             at = (at | 63) + 1) {
-            const uint64_t inside = last_word_mask(MIN(end - at, 64 - at % 64)) << at % 64;
-            free |= canvas->line[at / 64] & inside;
-            hole |= ~canvas->line[at / 64] & inside;
+    const struct pixel_span *const middles = canvas->middles;
+    const uint64_t *const line = canvas->line;
+    for (size_t word = 0; word < canvas->board->stride; word++) {
+        uint64_t free_cells = 0;
+        uint64_t hole_cells = 0;
+        for (size_t column = MIN(64 * word + 64, canvas->across.cells); column-- > 64 * word;) {
+            const uint32_t end = (middles[column].end + to_next) >> shift;
+            uint64_t free = 0;
+            uint64_t hole = 0;
+            for (uint32_t at = (middles[column].first + to_next) >> shift; at < end;
+                 at = (at | 63) + 1) {
+                const uint64_t inside = last_word_mask(MIN(end - at, 64)) << at % 64;
+                free |= line[at / 64] & inside;
+                hole |= ~line[at / 64] & inside;
+            }
+            free_cells = 2 * free_cells + (free != 0);
+            hole_cells = 2 * hole_cells + (hole != 0);
         }
-        free_row[column / 64] |= (uint64_t)(free != 0) << column % 64;
-        hole_row[column / 64] |= (uint64_t)(hole != 0) << column % 64;
+        canvas->free[row * canvas->board->stride + word] |= free_cells;
+        canvas->holes[row * canvas->board->stride + word] |= hole_cells;
     }
 }
 

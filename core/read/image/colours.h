@@ -45,6 +45,17 @@ struct cell_colours {
     struct colour_set plain;   /* at a glance */
 };
 
+/* True for most cells of most pictures, and quick. */
+static inline bool colour_is_noted(const struct cell_colours *seen, struct rgba colour)
+{
+    const struct colour_set *const exact = &seen->exact;
+    if (exact->count == 0)
+        return false;
+    const int matches =
+        same_rgba(colour, exact->colours[0]) + same_rgba(colour, exact->colours[exact->count - 1]);
+    return matches > 0;
+}
+
 void note_cell_colour(struct cell_colours *seen, struct rgba colour);
 
 enum status check_cell_colours(const struct cell_colours *seen, const struct pixel_canvas *canvas,

@@ -79,8 +79,11 @@ static void note_centres(struct painter *painter, const struct decoded_line *lin
     const struct pixel_canvas *const canvas = painter->canvas;
     for (uint32_t column = 0; column < canvas->across.cells; column++) {
         const uint32_t x = (canvas->middles[column].first + canvas->middles[column].end) / 2;
-        if (x % line->place.step == line->place.x)
-            note_cell_colour(&painter->seen, decoded_pixel(line, x / line->place.step));
+        if ((x & (line->place.step - 1)) != line->place.x)
+            continue;
+        const struct rgba colour = decoded_pixel(line, x >> __builtin_ctz(line->place.step));
+        if (!colour_is_noted(&painter->seen, colour))
+            note_cell_colour(&painter->seen, colour);
     }
 }
 
@@ -95,7 +98,8 @@ static void paint_line(void *context, const struct decoded_line *line)
     uint32_t row = 0;
     if (painter->seen.drawn && !canvas_find_row(canvas, line->place.y, &row))
         return;
-    if (painter->seen.drawn && line->place.y == cell_centre(canvas->down, row))
+    const bool both_noted = line->form == LINE_OF_BITS && painter->seen.exact.count == 2;
+    if (painter->seen.drawn && !both_noted && line->place.y == cell_centre(canvas->down, row))
         note_centres(painter, line);
     const uint32_t count = line->place.count;
     if (line->form == LINE_OF_BITS)

@@ -15,8 +15,8 @@ enum {
 
 bool parse_element_type(struct bytes descr, struct element_type *type)
 {
-    if (descr.size != 3 || !memchr("<>|=", descr.data[0], 4) || !memchr("biuf", descr.data[1], 4) ||
-        !memchr("1248", descr.data[2], 4))
+    if (descr.size != 3 || !is_one_of(descr.data[0], "<>|=") || !is_one_of(descr.data[1], "biuf") ||
+        !is_one_of(descr.data[2], "1248"))
         return false;
     *type = (struct element_type){
         .kind = (enum element_kind)descr.data[1],

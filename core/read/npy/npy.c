@@ -9,6 +9,12 @@
 #include "core/read/format.h"
 #include "core/read/npy/header.h"
 
+/* For Fortran's order: memory is slow to give short pieces of many columns. */
+enum {
+    BAND_ROWS = 1024,
+    PREFETCHED_COLUMNS = 4,
+};
+
 struct npy_state {
     struct npy_header header;
     const uint8_t *elements;
@@ -92,48 +98,71 @@ enum status npy_start(struct board_reader *reader, const struct board_options *o
     return STATUS_OK;
 }
 
-/* Up to 64 elements, `step` bytes apart. */
+/* Elements that are `step` bytes apart. */
 struct run {
     const uint8_t *at;
     size_t step;
     size_t count;
 };
 
-/* A bit for each element of a run that has the pattern of a free cell, or of a hole. */
+/* A bit for each of up to 64 elements: whether it has the pattern of a free cell, and of any. */
 struct matches {
     uint64_t free;
-    uint64_t hole;
+    uint64_t known;
 };
 
-static inline struct matches match_bytes(struct run run, uint8_t free, uint8_t hole,
-                                         const uint8_t *end)
+#define INLINED static inline __attribute__((always_inline))
+
+INLINED struct matches match_bytes(struct run run, uint8_t free, uint8_t hole, const uint8_t *end)
 {
     struct matches matches = {0};
+#pragma GCC unroll 4
     for (size_t i = 0; i < run.count; i += CHUNK_SIZE) {
         const chunk bytes = chunk_load(run.at + i, end);
         matches.free |= (uint64_t)chunk_bits(bytes == free) << i;
-        matches.hole |= (uint64_t)chunk_bits(bytes == hole) << i;
+        matches.known |= (uint64_t)chunk_bits((bytes == free) | (bytes == hole)) << i;
     }
     return matches;
 }
 
-static inline struct matches match_elements(const struct npy_state *npy, struct run run,
-                                            size_t size)
+INLINED struct matches match_elements(struct run run, uint64_t free, uint64_t hole, size_t size)
 {
     struct matches matches = {0};
-    for (size_t i = run.count; i-- > 0;) {
+    for (size_t i = 0; i < run.count; i++) {
         const uint64_t pattern = element_load(run.at + i * run.step, size);
-        matches.free = 2 * matches.free + (pattern == npy->free);
-        matches.hole = 2 * matches.hole + (pattern == npy->hole);
+        matches.free |= (uint64_t)(pattern == free) << i;
+        matches.known |= (uint64_t)(pattern == hole) << i;
     }
+    matches.known |= matches.free;
     return matches;
+}
+
+/* Each call has constants that make its loop a plain one. */
+INLINED struct matches match_run(const struct npy_state *npy, struct run run, const uint8_t *end)
+{
+    const uint8_t free = (uint8_t)npy->free;
+    const uint8_t hole = (uint8_t)npy->hole;
+    if (run.step == 1 && run.count == 64)
+        return match_bytes((struct run){run.at, 1, 64}, free, hole, run.at + 64);
+    if (run.step == 1)
+        return match_bytes(run, free, hole, end);
+    switch (npy->header.type.size) {
+    case 1:
+        return match_elements(run, npy->free, npy->hole, 1);
+    case 2:
+        return match_elements(run, npy->free, npy->hole, 2);
+    case 4:
+        return match_elements(run, npy->free, npy->hole, 4);
+    default:
+        return match_elements(run, npy->free, npy->hole, 8);
+    }
 }
 
 /* For the elements that have neither pattern: the first hole, another spelling, or a third value.
  */
-__attribute__((cold)) static enum status settle_others(struct board_reader *reader, struct run run,
-                                                       uint64_t others, uint64_t *word,
-                                                       struct fault *fault)
+__attribute__((noinline)) static enum status settle_others(struct board_reader *reader,
+                                                           struct run run, uint64_t others,
+                                                           uint64_t *word, struct fault *fault)
 {
     struct npy_state *const npy = state_of(reader);
     const struct element_type type = npy->header.type;
@@ -157,22 +186,20 @@ __attribute__((cold)) static enum status settle_others(struct board_reader *read
     return STATUS_OK;
 }
 
-static inline enum status pack_run(struct board_reader *reader, struct run run, uint64_t *word,
-                                   struct fault *fault)
+/* Writes a word for every 64 elements, `spacing` words apart. False for a third value. */
+INLINED bool pack_run(struct board_reader *reader, struct run run, uint64_t *words, size_t spacing,
+                      struct fault *fault)
 {
-    const struct npy_state *const npy = state_of(reader);
-    const size_t size = npy->header.type.size;
-    struct matches matches;
-    if (run.step == 1)
-        matches = match_bytes(run, (uint8_t)npy->free, (uint8_t)npy->hole, reader->text.end);
-    else if (size <= 2) /* constant sizes, so that each loop has a plain load */
-        matches = size == 1 ? match_elements(npy, run, 1) : match_elements(npy, run, 2);
-    else
-        matches = size == 4 ? match_elements(npy, run, 4) : match_elements(npy, run, 8);
-    const uint64_t inside = last_word_mask(run.count);
-    const uint64_t others = ~(matches.free | matches.hole) & inside;
-    *word = matches.free & inside;
-    return others ? settle_others(reader, run, others, word, fault) : STATUS_OK;
+    for (size_t first = 0; first < run.count; first += 64, words += spacing) {
+        const struct run part = {run.at + first * run.step, run.step, MIN(run.count - first, 64)};
+        const struct matches matches = match_run(state_of(reader), part, reader->text.end);
+        const uint64_t inside = last_word_mask(part.count);
+        const uint64_t others = ~matches.known & inside;
+        *words = matches.free & inside;
+        if (others && settle_others(reader, part, others, words, fault) != STATUS_OK)
+            return false;
+    }
+    return true;
 }
 
 /* One board's elements, with the bytes from one to its neighbours. */
@@ -185,16 +212,12 @@ struct view {
 static enum status pack_by_rows(struct board_reader *reader, struct view view,
                                 const struct board *board, uint64_t *bitmap, struct fault *fault)
 {
-    const size_t columns = board->columns;
-    for (size_t row = 0; row < board->rows; row++, view.at += view.row_step) {
+    for (size_t row = 0; row < board->rows; row++) {
         if (cancelled_at_row(reader->text.host, row, 8 * board->stride))
             return STATUS_CANCELLED;
-        for (size_t left = 0; left < columns; left += 64) {
-            const struct run run = {view.at + left * view.column_step, view.column_step,
-                                    MIN(columns - left, 64)};
-            if (pack_run(reader, run, bitmap++, fault) != STATUS_OK)
-                return STATUS_BAD_INPUT;
-        }
+        const struct run run = {view.at + row * view.row_step, view.column_step, board->columns};
+        if (!pack_run(reader, run, bitmap + row * board->stride, 1, fault))
+            return STATUS_BAD_INPUT;
     }
     return STATUS_OK;
 }
@@ -203,6 +226,7 @@ static enum status pack_by_rows(struct board_reader *reader, struct view view,
 static void transpose_bits(uint64_t words[64])
 {
     uint64_t low = UINT32_MAX;
+#pragma GCC unroll 6
     for (size_t side = 32; side > 0; side /= 2, low ^= low << side)
         for (size_t first = 0; first < 64; first += 2 * side)
             for (size_t i = first; i < first + side; i++) {
@@ -212,24 +236,40 @@ static void transpose_bits(uint64_t words[64])
             }
 }
 
+/* Packs the first 64 of `columns`, each into one word of every square of 64 words. */
+static bool pack_columns(struct board_reader *reader, struct view view, size_t rows, size_t columns,
+                         uint64_t *squares, struct fault *fault)
+{
+    if (columns < 64)
+        memset(squares, 0, (rows + 63) / 64 * 64 * sizeof *squares);
+    for (size_t i = 0; i < MIN(columns, 64); i++) {
+        const struct run run = {view.at + i * view.column_step, view.row_step, rows};
+        for (size_t row = 0; row < rows && i + PREFETCHED_COLUMNS < columns; row += 64)
+            __builtin_prefetch(run.at + PREFETCHED_COLUMNS * view.column_step + row * run.step);
+        if (!pack_run(reader, run, squares + i, 64, fault))
+            return false;
+    }
+    return true;
+}
+
 /* In Fortran's order columns are contiguous, so squares of 64 are packed by them and turned. */
 static enum status pack_by_columns(struct board_reader *reader, struct view view,
                                    const struct board *board, uint64_t *bitmap, struct fault *fault)
 {
-    for (size_t left = 0, squares = 0; left < board->columns; left += 64)
-        for (size_t top = 0; top < board->rows; top += 64) {
-            if (++squares % 128 == 0 && host_cancelled(reader->text.host))
+    uint64_t squares[BAND_ROWS];
+    for (size_t top = 0; top < board->rows; top += BAND_ROWS)
+        for (size_t left = 0; left < board->columns; left += 64) {
+            const size_t rows = MIN(board->rows - top, BAND_ROWS);
+            struct view band = view;
+            band.at += top * view.row_step + left * view.column_step;
+            if (host_cancelled(reader->text.host))
                 return STATUS_CANCELLED;
-            uint64_t words[64] = {0};
-            struct run run = {NULL, view.row_step, MIN(board->rows - top, 64)};
-            for (size_t i = 0; i < MIN(board->columns - left, 64); i++) {
-                run.at = view.at + top * view.row_step + (left + i) * view.column_step;
-                if (pack_run(reader, run, &words[i], fault) != STATUS_OK)
-                    return STATUS_BAD_INPUT;
-            }
-            transpose_bits(words);
-            for (size_t i = 0; i < run.count; i++)
-                bitmap[(top + i) * board->stride + left / 64] = words[i];
+            if (!pack_columns(reader, band, rows, board->columns - left, squares, fault))
+                return STATUS_BAD_INPUT;
+            for (size_t row = 0; row < rows; row += 64)
+                transpose_bits(squares + row);
+            for (size_t row = 0; row < rows; row++)
+                bitmap[(top + row) * board->stride + left / 64] = squares[row];
         }
     return STATUS_OK;
 }
