@@ -50,19 +50,21 @@ void verdict_writer_open(struct verdict_writer *writer, struct sink *sink,
         quote_string(writer->file, sizeof writer->file, file);
 }
 
+/* In strict C11, mempcpy() by its own name is a call even for two bytes. */
+__attribute__((always_inline)) static inline char *append(char *out, const char *text)
+{
+    return __builtin_mempcpy(out, text, strlen(text));
+}
+
 /* Inlined, so that each name and its length are constants. */
 __attribute__((always_inline)) static inline void put_key(struct verdict_writer *writer,
                                                           enum field field)
 {
     const char *const name = field_forms[field].name;
-    const size_t size = strlen(name);
-    const char *const in_text = field_forms[field].type == TYPE_GRID ? ":\n" : ": ";
-    char *out = sink_reserve(writer->sink, size + 4);
-    memcpy(out, is_json(writer) ? ",\"" : "\n", 2);
-    out += is_json(writer) ? 2 : 1;
-    memcpy(out, name, size); // NOLINT(bugprone-not-null-terminated-result): a sink has no NULs
-    memcpy(out + size, is_json(writer) ? "\":" : in_text, 2);
-    sink_commit(writer->sink, out + size + 2);
+    char *const out = sink_reserve(writer->sink, strlen(name) + 4);
+    const char *const colon = field_forms[field].type == TYPE_GRID ? ":\n" : ": ";
+    sink_commit(writer->sink, is_json(writer) ? append(append(append(out, ",\""), name), "\":")
+                                              : append(append(append(out, "\n"), name), colon));
 }
 
 __attribute__((always_inline)) static inline void put_number(struct verdict_writer *writer,
