@@ -2,6 +2,7 @@
  * design. Callbacks only note what has happened; each turn of the loop moves everything along. */
 #include <errno.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,7 @@ enum {
     STOP_CANCEL_MS = 1000,   /* that running jobs get after the signal to stop */
     ONCE_PATIENCE_MS = 2000, /* with a fault of the system */
     TICK_MS = 1000,
+    MAPPED_SIZE = 128 << 10,
 };
 
 struct daemon {
@@ -279,6 +281,9 @@ enum exit_status command_serve(const struct invocation *invocation)
     /* Each file and folder is given its mode, and the inbox's is wider than any usual umask. */
     umask(0);
     signals_block();
+
+    /* glibc raises this by itself, and would then keep megabytes of one file's output for good. */
+    mallopt(M_MMAP_THRESHOLD, MAPPED_SIZE);
 
     struct daemon *daemon = calloc(1, sizeof *daemon);
     int error = daemon ? -uv_loop_init(&daemon->loop) : ENOMEM;

@@ -21,7 +21,9 @@ mkdir next
 for number in $(seq 100); do
     echo 1 2 0 >"next/a$number.txt"
     echo 1 3 0 >"next/A$number.txt"
-    mv next/* spool/inbox
+    mv "next/a$number.txt" spool/inbox &
+    mv "next/A$number.txt" spool/inbox
+    wait $!
 done
 await 'names that differ in case are all answered' all_done
 expect 'no YES is overwritten' count_is YES 100
