@@ -1,4 +1,4 @@
-/* The stages that work on blocks: single blocks, windows of growing size, and the obstacle. */
+/* The stages that work on blocks: their memory, and the proof that comes of them. */
 #ifndef CORE_SOLVE_BLOCKS_H
 #define CORE_SOLVE_BLOCKS_H
 

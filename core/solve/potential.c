@@ -180,12 +180,12 @@ void find_potentials(const struct network *network, const struct host *host)
     struct network finest = *network;
     float *const direction = new_array(&finest);
     float *const guess = finest.potential = new_array(&finest);
-    struct level levels[MOST_LEVELS] = {new_level(finest, LEAK / nodes)};
+    const struct level level = new_level(finest, LEAK / nodes);
+    struct level levels[MOST_LEVELS] = {level};
     size_t count = 1;
     for (; levels[count - 1].network.rows * levels[count - 1].network.columns > 1; count++)
         levels[count] = coarser(&levels[count - 1]);
 
-    const struct level level = levels[0];
     float *const potential = network->potential;
     float last_energy = 1;
     float enough = 0;

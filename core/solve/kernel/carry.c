@@ -87,10 +87,11 @@ static void survey_band(const struct window *band, void *argument)
 INLINE rim pick(rim candidates, enum side side, enum colour colour, int *wanted)
 {
     static const uint8_t places[] = {7, 3, 11, 9, 5, 13, 1, 8, 4, 12, 10, 6, 2, 14};
-    const unsigned first = (unsigned)__builtin_ctzll(rim_of_side(side, colour));
-    const unsigned step = side <= SIDE_RIGHT ? RIM_BITS_PER_SQUARE : 1;
+    const rim all = rim_of_side(side, colour);
+    const unsigned first = (unsigned)__builtin_ctzll(all);
+    const unsigned step = (unsigned)__builtin_ctzll(all & (all - 1)) - first;
     rim picked = 0;
-    candidates &= rim_of_side(side, colour);
+    candidates &= all;
     for (size_t turn = 0; candidates && *wanted > 0 && turn < sizeof places; turn++) {
         const rim bit = candidates & (rim)1 << (first + step * places[turn]);
         picked |= bit;

@@ -19,9 +19,11 @@ struct cells {
 #define NO_CELLS ((struct cells){{{0}}})
 #define RIM_OF_EVEN_ROWS UINT32_C(0xffff)
 #define RIM_BITS_PER_SQUARE 1
+/* NOLINTBEGIN(bugprone-macro-parentheses): a name that is declared */
 #define FOR_EACH_PIECE(at)                                                                         \
     UNROLLED                                                                                       \
     for (unsigned at = 0; (at) < PIECES; (at)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 INLINE struct cells both(struct cells a, struct cells b)
 {

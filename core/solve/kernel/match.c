@@ -13,6 +13,7 @@ enum {
     CREDIT_PER_DISTANCE = 4,
     BLOCKS_PER_ESTIMATE_VISIT = 4, /* estimate again after one visit for so many blocks */
     SHORT_EFFORT = 8,
+    LONG_EFFORT = 4096,
     FEWEST_ROOTS_TO_FLOOD_FOR = 32,
 };
 
@@ -89,8 +90,13 @@ static bool search_on_credit(struct round *round, uint32_t index)
     const uint32_t distance = KERNEL(take_aim)(&round->search, &round->targets);
     round->credit += CREDIT_PER_SEARCH + CREDIT_PER_DISTANCE * (uint64_t)distance;
 
-    return search_and_act(round, now < round->cut_from ? EFFORT_UNLIMITED
-                                                       : round->credit - MIN(now, round->credit));
+    if (now < round->cut_from)
+        return search_and_act(round, EFFORT_UNLIMITED);
+    uint64_t effort = round->credit - MIN(now, round->credit);
+    /* One that wanders very far is likely to close, which the threads do sooner in a flood. */
+    if (window_is_tiled(window))
+        effort = MIN(effort, MAX(window_size(window) / 16, LONG_EFFORT) + 8 * (uint64_t)distance);
+    return search_and_act(round, effort);
 }
 
 /* Returns whether it left no near root. If it is `patient`, its first search is never cut short, so

@@ -58,7 +58,7 @@ void KERNEL(estimate_distances)(const struct window *window, enum colour far)
     for (uint32_t row = 1; row < sweep; row++)
         lower_to_one_more(steps + row % rows * columns, steps + (row - 1) % rows * columns,
                           columns);
-    for (uint32_t row = sweep - 1; row > 0; row--)
+    for (uint32_t row = sweep; row-- > 1;)
         lower_to_one_more(steps + (row - 1) % rows * columns, steps + row % rows * columns,
                           columns);
     for (uint32_t row = 0; row < rows; row++)
