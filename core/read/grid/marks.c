@@ -32,6 +32,8 @@ static enum status check_mark(struct grid_state *grid, const struct text *text, 
                               struct bytes mark, uint64_t column, struct fault *fault)
 {
     struct alphabet *const alphabet = &grid->alphabet;
+    if (mark.size == 1 && alphabet->hole.size == 1 && mark.data[0] == alphabet->hole.data[0])
+        return STATUS_OK;
     if (is_sheet(grid) && mark.size == trim(line).size && !is_one_character(mark))
         return refuse(text, line.data, fault,
                       "free is set to \"blank\", the empty field between commas, semicolons or "
