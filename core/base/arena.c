@@ -17,6 +17,7 @@
 enum {
     COMMIT_STEP = 256 << 10, /* a multiple of every page size */
     HUGE_PAGE = 2 << 20,
+    MOST_ROUNDED = 8 << 20,
     AMPLE_BUDGET = 64 << 20,
     UNCOMMITTED = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
 };
@@ -108,12 +109,14 @@ static bool commit_up_to(struct arena *arena, size_t end)
 }
 
 /* The system gives a huge page only where all of it is writable. So the last one is committed
- * whole, unless other arenas may miss its unused part. */
+ * whole, unless other arenas may miss its unused part, or it saves too little of a large job's time
+ * to be worth that memory. */
 static bool grow(struct arena *arena, size_t end)
 {
     const size_t whole = COMMIT_STEP + round_up(MAX(end, COMMIT_STEP) - COMMIT_STEP, HUGE_PAGE);
     const bool ample = !arena->budget || arena->budget->available >= AMPLE_BUDGET;
-    return (ample && whole <= arena->reserved && commit_up_to(arena, whole)) ||
+    return (ample && end <= MOST_ROUNDED && whole <= arena->reserved &&
+            commit_up_to(arena, whole)) ||
            (end <= arena->reserved && commit_up_to(arena, end));
 }
 
