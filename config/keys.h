@@ -42,6 +42,7 @@ struct key {
     const char *word; /* may stand in place of a number, and is stored as `word_value` */
     uint64_t word_value;
     bool needs_restart;
+    bool makes_board; /* it decides which board a file is taken for */
 };
 
 enum {

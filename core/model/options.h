@@ -81,8 +81,8 @@ struct board_options {
     enum wrap wrap;
     enum goal goal;
     enum output_format output;
-    uint64_t proof_cells; /* a board of more rows times columns gets no written proof */
     enum picture_format picture;
+    uint64_t proof_cells; /* a board of more rows times columns gets no written proof */
 };
 
 #endif

@@ -146,15 +146,13 @@ static bool as_string(struct bytes bytes, char text[SETTING_TEXT_SIZE])
     return strlen(text) == bytes.size;
 }
 
-/* In struct board_options, all that makes the board stands before the goal. */
 static enum key_effect effect_of_key(struct bytes name)
 {
     char text[SETTING_TEXT_SIZE];
     const struct key *const key = as_string(name, text) ? key_named(text) : NULL;
-    const size_t goal = offsetof(struct board_options, goal);
-    if (!key || key->section != SECTION_BOARDS || key->offset > goal)
-        return KEY_IS_HARMLESS;
-    return key->offset == goal ? KEY_SETS_GOAL : KEY_SETS_BOARD;
+    if (key && key->makes_board)
+        return KEY_SETS_BOARD;
+    return key == key_named("goal") ? KEY_SETS_GOAL : KEY_IS_HARMLESS;
 }
 
 enum status input_start_reader(const struct input *input, const struct settings *settings,
