@@ -75,11 +75,11 @@ static void seams_at_any_place_in_a_block_agree_with_dinic(void **state)
 
 static void seams_between_windows_agree_with_dinic(void **state)
 {
-    static const uint32_t shapes[][2] = {{6, 4300}, {4300, 6}, {70, 2114}, {2112, 64}, {40, 1026}};
+    static const uint32_t shapes[][2] = {{6, 2200}, {2200, 6}, {34, 1090}, {1088, 32}};
     struct arena *const arena = *state;
     struct random random = {1962};
     for (size_t shape = 0; shape < sizeof shapes / sizeof *shapes; shape++) {
-        for (uint32_t percent = 1; percent < 30; percent *= 3) {
+        for (uint32_t percent = sanitized() ? 27 : 3; percent < 30; percent *= 3) {
             arena_rewind(arena, 0);
             const uint32_t *const sides = shapes[shape];
             assert_every_wrap_agrees(

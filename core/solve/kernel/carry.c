@@ -4,8 +4,8 @@
  * with its black end in the first, or one that lies the other way is lifted. That uncovers a white
  * cell in the first block and a black one in the next. When all sides have been changed so, each
  * block has as many uncovered cells of one colour as of the other, and settles them by itself. */
+#include "core/solve/kernel/block.h"
 #include "core/solve/kernel/parts.h"
-#include "core/solve/kernel/settle.h"
 #include "core/solve/passes.h"
 #include "core/solve/plan.h"
 
@@ -177,7 +177,7 @@ static void carry_in_band(const struct window *band, void *argument)
             add_facing(&change, &work->changes[index - mosaic->columns], SIDE_UP);
         if (change.laid[BLACK] | change.laid[WHITE] | change.lifted[BLACK] | change.lifted[WHITE]) {
             apply(block, &change);
-            settle_block(block);
+            KERNEL(settle_block)(block);
         }
         count_roots(&census, block);
     }

@@ -19,6 +19,9 @@ struct obstacle_site KERNEL(find_small_obstacle)(const struct mosaic *mosaic, bo
 void KERNEL(export_tiling)(const struct mosaic *mosaic, uint64_t *right, uint64_t *down);
 void KERNEL(export_obstacle)(const struct obstacle_site *site, uint64_t *cells);
 
+/* Makes the matching maximum within the block. */
+void KERNEL(settle_block)(struct block *block);
+
 /* Fills one row of blocks, and their usable cells, from the board and a tiling. */
 void KERNEL(import_row)(const struct mosaic *mosaic, uint32_t row, const struct tiling *tiling);
 
