@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-#include "core/check/popcount.h"
+#include "core/base/popcount.h"
 #include "core/model/marks.h"
 
 enum {

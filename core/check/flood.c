@@ -1,6 +1,6 @@
 #include "core/check/flood.h"
 
-#include "core/check/popcount.h"
+#include "core/base/popcount.h"
 
 bool check_flood_prepare(struct check_flood *flood, const struct board *board,
                          const struct tiling *tiling, const struct host *host, struct arena *arena)

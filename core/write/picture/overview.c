@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "core/base/popcount.h"
 #include "core/write/picture/palette.h"
 
 /* What a cell looks like. The first kinds are the orientations. */
@@ -111,6 +112,8 @@ static void paint_row(void *argument, size_t y)
         paint_pixel(survey, y * survey->image.width + x, &patches[x]);
 }
 
+POPCOUNT_TASK(paint_row)
+
 /* Whether free cells of another kind are at most two pixels away, along a row or a column. */
 static bool is_at_edge(const struct survey *survey, size_t x, size_t y)
 {
@@ -169,7 +172,7 @@ enum status overview_paint(const struct board *board, const struct proof *proof,
     survey.colours[LOOK_HOLE] = HOLE_COLOUR;
     survey.colours[LOOK_ORANGE] = OBSTACLE_COLOUR;
     survey.colours[LOOK_BLUE] = NEIGHBOUR_COLOUR;
-    host_parallel_for(host, image->height, paint_row, &survey);
+    host_parallel_for(host, image->height, paint_row_task, &survey);
     const bool cancelled = host_cancelled(host);
     if (!cancelled)
         highlight(&survey);

@@ -1,10 +1,10 @@
-/* The checker counts bits in most of its loops, and plain x86-64 has no instruction for that.
+/* The checker and the pictures count many bits, and plain x86-64 has no instruction for that.
  *
  * POPCOUNT_TASK(name) compiles the host_task `name`, with all that it calls in its file, once with
  * the instruction and once without. name_task calls the one for this processor. The attribute
  * target_clones would do as much, but its resolver runs before ThreadSanitizer is ready. */
-#ifndef CORE_CHECK_POPCOUNT_H
-#define CORE_CHECK_POPCOUNT_H
+#ifndef CORE_BASE_POPCOUNT_H
+#define CORE_BASE_POPCOUNT_H
 
 #include "core/base/host.h"
 
