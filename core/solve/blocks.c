@@ -14,17 +14,20 @@ static bool allocate_blocks(struct mosaic *mosaic, struct arena *arena, void *ri
     const size_t count = (size_t)mosaic->rows * mosaic->columns;
     const size_t tiles =
         (size_t)divide_up(mosaic->rows, TILE_SIDE) * divide_up(mosaic->columns, TILE_SIDE);
-    mosaic->notes = right;
-    mosaic->reached = (void *)((uint8_t *)right + count * CELLS_BYTES);
+    _Static_assert(NOTE_BYTES + sizeof *mosaic->heap + sizeof *mosaic->list +
+                           sizeof *mosaic->distances <=
+                       CELLS_BYTES,
+                   "they share a bitmap with `reached`");
     mosaic->parents = down;
+    mosaic->reached = right;
+    mosaic->notes = (void *)((uint8_t *)right + count * CELLS_BYTES);
+    mosaic->heap = (void *)((uint8_t *)right + count * (CELLS_BYTES + NOTE_BYTES));
+    mosaic->list = (void *)(mosaic->heap + count);
+    mosaic->distances = mosaic->list + count;
     mosaic->blocks = arena_alloc(arena, count, BLOCK_BYTES);
-    mosaic->distances = arena_alloc(arena, count, sizeof *mosaic->distances);
     mosaic->rooted = arena_alloc(arena, count, sizeof *mosaic->rooted);
-    mosaic->heap = arena_alloc(arena, count, sizeof *mosaic->heap);
-    mosaic->list = arena_alloc(arena, count, sizeof *mosaic->list);
     mosaic->tile_lists = arena_alloc(arena, tiles, 3 * sizeof(uint32_t));
-    return mosaic->blocks && mosaic->distances && mosaic->rooted && mosaic->heap && mosaic->list &&
-           mosaic->tile_lists;
+    return mosaic->blocks && mosaic->rooted && mosaic->tile_lists;
 }
 
 static bool export_obstacle(const struct kernel *kernel, struct obstacle_site site,

@@ -15,6 +15,7 @@ enum {
     BLOCK_SIDE = 32,
     CELLS_BYTES = BLOCK_SIDE * BLOCK_SIDE / 2 / 8, /* a set of a block's cells of one colour */
     BLOCK_BYTES = 8 * CELLS_BYTES,
+    NOTE_BYTES = 48,
     TILE_SIDE = 32, /* in blocks: a flood of the whole mosaic is shared out in such squares */
 };
 

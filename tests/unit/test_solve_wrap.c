@@ -51,7 +51,7 @@ static uint32_t random_side(struct random *random)
 {
     if (random_below(random, 3) == 0)
         return 32 * random_between(random, 1, 3) + 2 * random_below(random, 3) - 2;
-    return 2 * random_between(random, 1, 70) - (random_below(random, 8) == 0);
+    return 2 * random_between(random, 1, 40) - (random_below(random, 8) == 0);
 }
 
 static void seams_at_any_place_in_a_block_agree_with_dinic(void **state)

@@ -28,7 +28,6 @@ struct handover {
 struct note {
     rim alive[2];
     struct handover arrived; /* in this search; `fars` also has those reached from within */
-    struct handover held;    /* by a flood, at a fence */
     uint32_t slot;           /* in the mosaic's `reached` and `parents`, once it is touched */
     uint32_t depth;          /* in blocks, from where the current search or flood began */
     uint8_t sides;           /* a bit for each side that has a neighbour in the window, */
@@ -40,7 +39,7 @@ struct note {
 };
 
 _Static_assert(sizeof(struct block) == BLOCK_BYTES, "the mosaic is allocated by this size");
-_Static_assert(sizeof(struct note) == CELLS_BYTES, "the mosaic is allocated by this size");
+_Static_assert(sizeof(struct note) == NOTE_BYTES, "the mosaic is allocated by this size");
 
 /* Roots are the living uncovered cells: the ends of all augmenting paths. */
 INLINE struct cells roots(const struct block *block, enum colour colour)

@@ -55,12 +55,19 @@ INLINE void enqueue(const struct mosaic *mosaic, struct queue *queue, uint32_t i
     queue->ring[tail < queue->size ? tail : tail - queue->size] = index;
 }
 
-INLINE void hold(const struct queue *queue, struct note *note, uint32_t index, struct handover out)
+/* What waits at a block's fences. A flood keeps no parents, so it has their place. */
+INLINE struct handover *held_by(const struct mosaic *mosaic, const struct note *note)
 {
-    if (!(note->held.fars | note->held.nears) && out.fars | out.nears)
+    return (void *)&mosaic->parents[note->slot];
+}
+
+INLINE void hold(const struct queue *queue, struct handover *held, uint32_t index,
+                 struct handover out)
+{
+    if (!(held->fars | held->nears) && out.fars | out.nears)
         queue->holding[++queue->holding[0]] = index;
-    note->held.fars |= out.fars;
-    note->held.nears |= out.nears;
+    held->fars |= out.fars;
+    held->nears |= out.nears;
 }
 
 INLINE uint64_t drain_from(struct flood *flood, struct queue queue, enum colour near)
@@ -88,7 +95,7 @@ INLINE uint64_t drain_from(struct flood *flood, struct queue queue, enum colour 
             break;
         }
         if (note->fences)
-            hold(&queue, note, index, out);
+            hold(&queue, held_by(mosaic, note), index, out);
         const unsigned sides = note->sides & ~(unsigned)note->fences;
         UNROLLED
         for (enum side side = 0; side < SIDE_COUNT; side++) {
@@ -115,7 +122,10 @@ static void start_tile(const struct window *tile, void *argument)
     struct queue queue = queue_of(tile, 0);
     uint32_t slot = window_share(tile);
     FOR_EACH_BLOCK (index, tile) {
-        mosaic->notes[index].slot = slot++;
+        struct note *const note = &mosaic->notes[index];
+        note->slot = slot++;
+        if (note->fences)
+            *held_by(mosaic, note) = (struct handover){0, 0};
         mosaic->distances[index] = NOWHERE;
         if (has_roots(mosaic, index, flood->near))
             enqueue(mosaic, &queue, index, 0);
@@ -137,12 +147,13 @@ static void resume_tile(void *argument, size_t entry)
 static uint32_t *release(struct flood *flood, uint32_t index, uint32_t *woken)
 {
     const struct mosaic *const mosaic = flood->tiles.mosaic;
-    struct note *const note = &mosaic->notes[index];
+    const struct note *const note = &mosaic->notes[index];
+    struct handover *const held = held_by(mosaic, note);
     for (unsigned fences = note->fences; fences; fences &= fences - 1) {
         const enum side side = (enum side)__builtin_ctz(fences);
         const uint32_t next = neighbour(mosaic, index, note->seams, side);
         if (!hand_over(&mosaic->notes[next],
-                       part_for(mosaic, note->held, note->seams, side, flood->near), flood->near))
+                       part_for(mosaic, *held, note->seams, side, flood->near), flood->near))
             continue;
         const uint32_t number = pass_window_of_block(&flood->tiles, next);
         const struct window tile = pass_window(&flood->tiles, number);
@@ -152,7 +163,7 @@ static uint32_t *release(struct flood *flood, uint32_t index, uint32_t *woken)
         enqueue(mosaic, &queue, next, note->depth + 1);
         flood->waiting[number] = queue.waiting;
     }
-    note->held = (struct handover){0, 0};
+    *held = (struct handover){0, 0};
     return woken;
 }
 

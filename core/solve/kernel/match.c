@@ -24,6 +24,7 @@ enum {
 struct round {
     struct search search;
     enum colour near;
+    struct census roots; /* right until the first flood */
     struct targets targets;
     uint64_t cut_from;  /* the time from which its searches may be cut short */
     uint64_t credit;    /* the time at which it gives up */
@@ -69,8 +70,11 @@ static bool search_and_act(struct round *round, uint64_t effort)
             return false;
         KERNEL(learn_distances)(search);
         round->paths++;
+        round->roots.uncovered[BLACK]--;
+        round->roots.uncovered[WHITE]--;
     } else if (outcome == OUTCOME_CLOSED) {
         bury(search);
+        round->roots.uncovered[round->near] -= count(search->origin.cells);
     }
     search_clear(search);
     return outcome != OUTCOME_GAVE_UP;
@@ -147,16 +151,23 @@ static bool play_short_round(struct round *round)
     return finished;
 }
 
-static void play_rounds(struct round *round, struct census census)
+/* Searches from the colour with fewer roots run out of them before they run out of partners. */
+static enum colour fewer(struct census census)
+{
+    return census.uncovered[BLACK] <= census.uncovered[WHITE] ? BLACK : WHITE;
+}
+
+static void play_rounds(struct round *round)
 {
     const struct window *const window = round->search.window;
-    const uint64_t all_roots = census.uncovered[BLACK] + census.uncovered[WHITE];
+    const uint64_t all_roots = round->roots.uncovered[BLACK] + round->roots.uncovered[WHITE];
     for (unsigned turn = 0; turn < 2 && all_roots < window_size(window) / BLOCKS_PER_FEW_ROOTS;
          turn++) {
         if (play_short_round(round))
             return;
         round->near = opposite(round->near);
     }
+    round->near = fewer(round->roots);
 
     /* Estimates are enough for most boards, so the first round goes without a flood. After it the
      * colours take turns, so that floods bury what either of them cannot reach. A tiled window
@@ -178,9 +189,10 @@ struct match_report KERNEL(match)(const struct window *window)
     const struct census census = KERNEL(open_window)(window);
     struct round round = {
         .search = search_in(window),
-        .near = census.uncovered[BLACK] <= census.uncovered[WHITE] ? BLACK : WHITE,
+        .near = fewer(census),
+        .roots = census,
     };
     if (census.uncovered[round.near] > 0 && !host_cancelled(window->mosaic->host))
-        play_rounds(&round, census);
+        play_rounds(&round);
     return (struct match_report){round.near, round.search.visits};
 }
