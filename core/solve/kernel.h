@@ -26,8 +26,8 @@ struct kernel {
     struct census (*settle)(const struct mosaic *mosaic, const struct tiling *tiling);
 
     /* Moves uncovered cells by a coarse plan (plan.h), and settles the blocks again. That may leave
-     * more of them, but close together. Returns false, with nothing moved, if most blocks have too
-     * many holes. The mosaic must not be pruned. */
+     * more of them, but close together. Returns false, with nothing moved, if there is no plan
+     * worth following. The mosaic must not be pruned. */
     bool (*follow_plan)(const struct mosaic *mosaic, struct census *census);
 
     /* Makes the matching maximum within the window, and keeps the mosaic's count up to date. */

@@ -4,7 +4,7 @@
 #include "core/solve/potential.h"
 
 /* The numbers in this file decide only how soon the matching is maximum. They were tuned on the
- * benchmark, which is flat around them. */
+ * benchmark. */
 enum {
     FIRST_WINDOW_SIDE = 16,  /* in blocks */
     SECOND_WINDOW_SIDE = 32, /* about what a core's own cache holds */
