@@ -65,11 +65,40 @@ bool is_title(const struct alphabet *alphabet, struct bytes line, const struct t
             count_other_characters(alphabet, line, true) >= (fixed ? 1 : 2));
 }
 
+struct cell_count {
+    uint64_t fields;
+    uint64_t cells;
+    uint64_t leading;
+    uint64_t longest_run;
+};
+
+static struct cell_count count_cells(const struct alphabet *alphabet, struct bytes line,
+                                     enum separator separator)
+{
+    struct cell_count count = {0};
+    uint64_t run = 0;
+    struct row_cells cells = cells_of(line, separator);
+    for (struct bytes symbol; cells_next(&cells, &symbol); count.fields++) {
+        /* Empty fields at the end are a spreadsheet's padding. One at the start heads an index. */
+        const bool cell = symbol.size == 0 ? count.fields == 0 : is_cell(alphabet, symbol);
+        run = cell ? run + 1 : 0;
+        count.cells += cell;
+        count.leading += run > count.fields;
+        count.longest_run = MAX(count.longest_run, run);
+    }
+    return count;
+}
+
 bool title_may_be_row(const struct alphabet *alphabet, struct bytes title, struct row_shape rows)
 {
     const bool blank = alphabet->kind == ALPHABET_BLANK;
-    if (starts_comment(title) && count_other_characters(alphabet, title, false) >= 3)
-        return false;
+    const bool comment =
+        starts_comment(title) && count_other_characters(alphabet, title, false) >= 3;
+    const struct cell_count count = count_cells(alphabet, title, rows.separator);
+
+    /* "# . . . the top" is a row with a remark, until one more "# " is put before it. */
+    if (comment)
+        return count.leading == rows.width && rows.width > 1 && rows.separator == SPACES;
 
     /* A single word may be the first hole, in a sheet or in a column of words. */
     const struct bytes word = unquote(trim(trim_separators(title, alphabet->separator)));
@@ -77,18 +106,11 @@ bool title_may_be_row(const struct alphabet *alphabet, struct bytes title, struc
         (alphabet->hole.data ? is_cell(alphabet, word) : alphabet_allows_hole(alphabet, word)))
         return alphabet->kind != ALPHABET_DEFAULT;
 
-    uint64_t fields = 0;
-    uint64_t leading_cells = 0;
-    bool has_cell = false;
-    struct row_cells cells = cells_of(title, rows.separator);
-    for (struct bytes symbol; cells_next(&cells, &symbol); fields++) {
-        /* Empty fields at the end are a spreadsheet's padding. One at the start heads an index. */
-        const bool cell = symbol.size == 0 ? fields == 0 : is_cell(alphabet, symbol);
-        leading_cells += cell && leading_cells == fields;
-        has_cell |= cell;
-    }
     if (blank)
-        return has_cell;
-    return (leading_cells >= rows.width && rows.width > 1) ||
-           (rows.separator != RUN_TOGETHER && fields == rows.width && has_cell);
+        return count.cells > 0;
+
+    /* One cell among words is telling, but "Example" has an "x" by chance. */
+    const uint64_t telling = rows.separator == RUN_TOGETHER ? (rows.width + 1) / 2 : 1;
+    return (count.longest_run >= rows.width && rows.width > 1) ||
+           (count.fields == rows.width && count.cells >= telling);
 }

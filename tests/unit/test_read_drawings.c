@@ -73,6 +73,28 @@ static void shape_that_only_its_lines_draw_is_refused(void **state)
                         0, "has gaps", FOUR);
 }
 
+static void shaded_chessboard_is_not_taken_for_holes(void **state)
+{
+    (void)state;
+    assert_file_refused(DRAWN(".#../#.#./.#.#/#.#.", CELLS(20)), 0, "chessboard", FOUR);
+    assert_file_refused(DRAWN("#.#./.#.#/#.#./.#.#", CELLS(20), .line = 1), 0, "chessboard", FOUR,
+                        .free = "dark");
+    assert_file_reads(DRAWN("#.#./.#.#/#.#./.#.#", CELLS(20)), "#.#./.#.#/#.#./.#.#",
+                      .cell_pixels = 20, .free = "light");
+}
+
+static void size_that_fits_only_by_chance_is_not_suggested(void **state)
+{
+    (void)state;
+    assert_file_refused(
+        DRAWN("..../..../..../##..", CELLS(20), .line = 1, .outline_only = true, MARGIN(20)), 0,
+        "--size ROWSxCOLUMNS", DEFAULTS);
+    assert_file_refused(DRAWN(MUTILATED, CELLS(20), MARGIN(20)), 0, "--size ROWSxCOLUMNS",
+                        DEFAULTS);
+    assert_file_refused(DRAWN("##../..../..../....", CELLS(20)), 0, "--size ROWSxCOLUMNS",
+                        DEFAULTS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -80,6 +102,8 @@ int main(void)
         cmocka_unit_test(free_border_of_a_drawing_without_lines_is_no_margin),
         cmocka_unit_test(drawing_without_size_is_refused_with_the_likely_one),
         cmocka_unit_test(size_that_disagrees_with_the_lines_is_refused),
+        cmocka_unit_test(shaded_chessboard_is_not_taken_for_holes),
+        cmocka_unit_test(size_that_fits_only_by_chance_is_not_suggested),
         cmocka_unit_test(shape_that_only_its_lines_draw_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -209,6 +209,7 @@ static void empty_line_separates_boards_but_not_several_of_one_row(void **state)
     (void)state;
     assert_reads("..\n..\n \t\n\n.\n.\n\n.x..\n", "../.. | ./. | .#..", DEFAULTS);
     assert_reads("1 2\n..\n\n1 2\n..\n", ".. | ..", DEFAULTS);
+    assert_reads("0,1\n\n1,1\n1,1\n", "#. | ../..", .free = "1");
     assert_refused("....\n\n....\n\n....\n", 1, "several boards of one row", DEFAULTS);
     assert_refused("..\n\n..\n..\n\n..\n", 6, "several boards of one row", DEFAULTS);
 }

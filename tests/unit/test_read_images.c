@@ -22,6 +22,7 @@ static void paint_letters(const void *subject, uint32_t y, uint8_t *samples)
         ['.'] = {255, 255, 255, 255}, ['#'] = {0, 0, 0, 255},   ['+'] = {128, 128, 128, 255},
         ['-'] = {127, 127, 127, 255}, ['r'] = {255, 0, 0, 255}, ['g'] = {0, 255, 0, 255},
         ['_'] = {0, 0, 0, 0},         ['f'] = {0, 0, 0, 127},   ['F'] = {0, 0, 0, 128},
+        ['p'] = {240, 240, 240, 255},
     };
     const struct picture *const picture = subject;
     const uint32_t scale = picture->scale;
@@ -108,6 +109,8 @@ static void unclear_images_need_free(void **state)
     assert_file_reads(one_line("...r"), "...#", PIXELS);
     assert_file_refused(one_line("..._"), 0, "transparency", PIXELS);
     assert_file_refused(one_line("......r#"), 0, "more than two colours", PIXELS);
+    assert_file_refused(rgba_file((struct picture){"..p....#", 4, 8, true}, false), 0,
+                        "more than two colours", .size = {2, 4});
     assert_file_refused(one_line("..#"), 0, "--free dark if it is the shape", PIXELS);
     assert_file_refused(one_line("...#"), 0, "light, dark or opaque", .free = "#");
 }

@@ -133,6 +133,12 @@ static void line_that_could_be_a_row_is_never_passed_over(void **state)
     assert_refused("2 x 3\n..#\n...\n", 1, "put \"# \" before it", DEFAULTS);
     assert_refused(". . unreadable\n. . .\n. . .\n", 1, "a title or a row", DEFAULTS);
     assert_refused("..#. <- the top\n....\n....\n", 1, "a title or a row", DEFAULTS);
+    assert_refused("Board: ..#.\n       ....\n", 1, "a title or a row", DEFAULTS);
+    assert_refused("# . . . the top\n. . . .\n", 1, "a title or a row", DEFAULTS);
+    assert_reads("# # . . . the top\n. . . .\n", "....", DEFAULTS);
+    assert_reads("# Board: ..#.\n....\n", "....", DEFAULTS);
+    assert_refused("S..E.T\n......\n", 1, "a title or a row", DEFAULTS);
+    assert_reads("Board 1\n1111111\n", ".......", .free = "1");
     assert_refused("# o .\n. . .\n. . .\n", 1, "a title or a row", DEFAULTS);
     assert_refused("None,1,1\n1,1,1\n", 1, "a title or a row", .free = "1");
     assert_refused(",left,right\n0,1,1\n1,1,0\n", 1, "a title or a row", .free = "1");

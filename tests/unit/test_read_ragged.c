@@ -80,6 +80,14 @@ static void empty_line_in_a_shape_needs_a_size(void **state)
     assert_refused("###\n##\n", 1, "beyond the size", SHAPE, .size = {2, 2});
 }
 
+static void shape_with_a_space_after_each_cell_needs_a_size(void **state)
+{
+    (void)state;
+    assert_refused("# # #\n#   #\n# # #\n", 1, "every other column", SHAPE);
+    assert_refused("   o o\n o o o\n", 1, "\"size = 2x6\"", SHAPE);
+    assert_reads("# #\n# #\n", ".#./.#.", SHAPE, .size = {2, 3});
+}
+
 static void grid_that_may_be_a_shape_is_refused_with_that_hint(void **state)
 {
     (void)state;
@@ -99,6 +107,7 @@ int main(void)
         cmocka_unit_test(line_that_may_move_the_marks_of_a_sheet_is_refused),
         cmocka_unit_test(shape_has_spaces_for_holes_and_may_be_ragged),
         cmocka_unit_test(empty_line_in_a_shape_needs_a_size),
+        cmocka_unit_test(shape_with_a_space_after_each_cell_needs_a_size),
         cmocka_unit_test(grid_that_may_be_a_shape_is_refused_with_that_hint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

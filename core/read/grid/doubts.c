@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/read/bitmap.h"
 #include "core/read/decimal.h"
 #include "core/read/grid/block.h"
 #include "core/read/grid/hints.h"
@@ -44,7 +45,8 @@ static bool has_free_cell(const struct alphabet *alphabet, struct text text)
 }
 
 enum status check_bare_row(const struct board_reader *reader, struct grid_state *grid,
-                           const struct grid_block *block, struct fault *fault)
+                           const struct grid_block *block, const struct board *board,
+                           struct fault *fault)
 {
     if (block->rows > 1 || block->size.text.data || reader->size.rows)
         return STATUS_OK;
@@ -62,7 +64,7 @@ enum status check_bare_row(const struct board_reader *reader, struct grid_state 
                       "\" above each",
                       block->pattern.shape.width);
     if (more && reader->boards == 0 && !grid->count.text.data &&
-        !has_free_cell(&grid->alphabet, text_within(&below, block->first_row)))
+        count_set_cells(board->free, board, below.host) == 0)
         return refuse(
             &reader->text, block->first_row.data, fault,
             "\"%s\" could be a title or a board of one row; remove it, or put a size line "
@@ -70,6 +72,34 @@ enum status check_bare_row(const struct board_reader *reader, struct grid_state 
             show(trim(block->first_row)).text);
     grid->had_bare_row = true;
     return STATUS_OK;
+}
+
+enum status check_shape_is_unspaced(const struct board_reader *reader,
+                                    const struct grid_block *block, const struct board *board,
+                                    struct fault *fault)
+{
+    if (block->size.text.data || reader->size.rows)
+        return STATUS_OK;
+    const uint64_t even = UINT64_C(0x5555555555555555);
+    uint64_t columns = 0;
+    bool two_apart = false;
+    for (size_t row = 0; row < board->rows; row++) {
+        if (cancelled_at_row(reader->text.host, row, board->stride))
+            return STATUS_CANCELLED;
+        for (size_t i = 0; i < board->stride; i++) {
+            const uint64_t word = board->free[row * board->stride + i];
+            columns |= word;
+            two_apart |= (word & word >> 2) != 0;
+        }
+        if (columns & even && columns & ~even)
+            return STATUS_OK;
+    }
+    if (!two_apart)
+        return STATUS_OK;
+    return refuse(&reader->text, block->first_row.data, fault,
+                  "every other column of this shape is empty; if spaces separate the cells, remove "
+                  "them; if they are holes, add the line \"size = %" PRIu32 "x%" PRIu32 "\"",
+                  board->rows, board->columns);
 }
 
 /* Both numbers, or both single characters other than digits. "0101" is no number beside 255. */

@@ -12,7 +12,13 @@ enum status check_gaps(const struct board_reader *reader, const struct grid_bloc
 
 /* A double-spaced board would become many boards of one row, and a banner of "*" one more. */
 enum status check_bare_row(const struct board_reader *reader, struct grid_state *grid,
-                           const struct grid_block *block, struct fault *fault);
+                           const struct grid_block *block, const struct board *board,
+                           struct fault *fault);
+
+/* A shape typed as "# # #" would become cells that do not touch. */
+enum status check_shape_is_unspaced(const struct board_reader *reader,
+                                    const struct grid_block *block, const struct board *board,
+                                    struct fault *fault);
 
 /* A `free` that does not suit the file would make every cell a hole, and the answer YES. */
 enum status check_some_cell_is_free(struct grid_state *grid, const struct grid_block *block,

@@ -127,8 +127,7 @@ static enum status read_rows(struct board_reader *reader, const struct grid_bloc
         if (read_row(&rows, line, bitmap + row * stride, fault) != STATUS_OK)
             return explain_bad_row(reader, &grid->alphabet, block, line, fault);
     }
-    const enum status status = check_gaps(reader, block, &rows, fault);
-    return status == STATUS_OK ? check_bare_row(reader, grid, block, fault) : status;
+    return check_gaps(reader, block, &rows, fault);
 }
 
 enum status grid_next(struct board_reader *reader, struct arena *arena, struct board *board,
@@ -147,6 +146,10 @@ enum status grid_next(struct board_reader *reader, struct arena *arena, struct b
         return STATUS_NO_MEMORY;
     status = grid->ragged ? read_marks(grid, &block, board, bitmap, fault)
                           : read_rows(reader, &block, bitmap, board->stride, fault);
+    if (status == STATUS_OK && !grid->ragged)
+        status = check_bare_row(reader, grid, &block, board, fault);
+    if (status == STATUS_OK && grid->ragged && !is_sheet(grid))
+        status = check_shape_is_unspaced(reader, &block, board, fault);
     if (status == STATUS_OK && reader->boards == 0 && !block.size.text.data)
         status = check_titles(reader, &grid->alphabet, block.pattern.shape, fault);
     if (status == STATUS_OK)

@@ -121,6 +121,7 @@ enum status explain_bad_row(const struct board_reader *reader, const struct alph
     const struct text *const text = &reader->text;
     const struct bytes first_row = block->first_row;
     const bool first = line.data == first_row.data;
+    line.size = MIN(line.size, (size_t)SAMPLE_BYTES);
     if (is_setting_line(line, text->separator))
         return refuse(text, line.data, fault,
                       "a setting must stand at the start of the file, above all rows");

@@ -1,14 +1,14 @@
 #include "core/read/image/colours.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "core/read/bitmap.h"
 #include "core/read/format.h"
 
-/* Differences in a channel. */
 enum {
-    VISIBLE = 8,
-    PLAIN = 48,
+    VISIBLE = 8,                 /* a difference in a channel */
+    FEWEST_CHEQUERED_CELLS = 16, /* fewer often alternate by chance */
 };
 
 static bool is_near(struct rgba one, struct rgba other, int tolerance)
@@ -33,10 +33,8 @@ void note_cell_colour(struct cell_colours *seen, struct rgba colour)
         colour = (struct rgba){0};
     seen->transparent |= colour.alpha != UINT8_MAX;
     add_colour(&seen->exact, colour, 0);
-    if (!seen->drawn)
-        return;
-    add_colour(&seen->visible, colour, VISIBLE);
-    add_colour(&seen->plain, colour, PLAIN);
+    if (seen->drawn)
+        add_colour(&seen->visible, colour, VISIBLE);
 }
 
 static enum status refuse_one_side(const struct cell_colours *seen,
@@ -60,6 +58,22 @@ static enum status refuse_one_side(const struct cell_colours *seen,
     return add_to_reason(fault, "paint one white and the other black, or save a mask as .npy");
 }
 
+/* Whether seven cells in eight are free or holes as the squares of a chessboard are light or dark.
+ */
+static bool is_chequered(const struct board *board)
+{
+    uint64_t like = 0;
+    for (size_t row = 0; row < board->rows; row++)
+        for (size_t i = 0; i < board->stride; i++) {
+            const uint64_t squares = UINT64_C(0x5555555555555555) << row % 2;
+            const uint64_t inside = last_word_mask(i + 1 < board->stride ? 64 : board->columns);
+            like += (uint64_t)__builtin_popcountll(
+                (board->free[row * board->stride + i] ^ squares) & inside);
+        }
+    const uint64_t cells = board_cells(board);
+    return cells >= FEWEST_CHEQUERED_CELLS && 8 * MAX(like, cells - like) >= 7 * cells;
+}
+
 enum status check_cell_colours(const struct cell_colours *seen, const struct pixel_canvas *canvas,
                                struct fault *fault)
 {
@@ -78,9 +92,16 @@ enum status check_cell_colours(const struct cell_colours *seen, const struct pix
         if (cells == 0 || cells == board_cells(canvas->board))
             return refuse_one_side(seen, canvas, fault);
     }
-    if (guessing && (seen->drawn ? seen->plain : seen->exact).count > 2)
+    if (seen->drawn && !canvas->settings.cell_pixels && is_chequered(canvas->board))
         return refuse(text, NULL, fault,
-                      "the cells have more than two colours, so it is unclear which are free; give "
-                      "--free light or --free dark" OR_IN_THE_INI_FILE);
+                      "the cells are shaded like a chessboard, so every other one would be a hole; "
+                      "paint the free cells white and the holes black, or give --cell-pixels if "
+                      "that is meant" OR_IN_THE_INI_FILE);
+    if (guessing && (seen->drawn ? seen->visible : seen->exact).count > 2)
+        return refuse(
+            text, NULL, fault,
+            "the cells have more than two colours, so it is unclear which are free; paint "
+            "the free ones white and the holes black, or give --free light or --free "
+            "dark to divide them at half brightness" OR_IN_THE_INI_FILE);
     return STATUS_OK;
 }

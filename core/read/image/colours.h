@@ -42,7 +42,6 @@ struct cell_colours {
     bool transparent;
     struct colour_set exact;
     struct colour_set visible; /* to the eye */
-    struct colour_set plain;   /* at a glance */
 };
 
 /* True for most cells of most pictures, and quick. */

@@ -122,7 +122,8 @@ static bool outer_line_has_gaps(const struct shade_view *view, struct cell_axis 
     return false;
 }
 
-static uint32_t fewest_cells(const struct axis_survey *survey, bool lined)
+/* Has no cells if none fits. */
+static struct cell_axis coarsest_axis(const struct axis_survey *survey, bool lined)
 {
     uint32_t least_side = LEAST_DRAWN_CELL;
     for (size_t i = 0; i < survey->edge_count; i++)
@@ -131,17 +132,39 @@ static uint32_t fewest_cells(const struct axis_survey *survey, bool lined)
     for (uint32_t cells = 1; cells <= most && !host_cancelled(survey->view.host); cells++) {
         const struct fit fit = best_fit(survey, cells, lined);
         if (fits(fit, lined) && fit.cells_off <= CELLS_OFF_IN_A_GUESS)
-            return cells;
+            return fit.axis;
     }
-    return 0;
+    return (struct cell_axis){0};
 }
 
+static bool shows_every_border(const struct axis_survey *survey, struct cell_axis axis)
+{
+    uint32_t next = 1;
+    for (size_t i = 0; i < survey->edge_count; i++)
+        next += lround((survey->edges[i].place - axis.start) / pitch_of(axis)) == next;
+    return next >= axis.cells;
+}
+
+static bool has_both_bands(const struct axis_survey *survey)
+{
+    return survey->bands[0] > 0 && survey->bands[1] > 0;
+}
+
+/* A few edges fit some number of cells by chance, so a guess needs more: an edge at every border,
+ * or square cells in a drawing without lines. In that, a band all around may be a margin. */
 static struct board_size likely_size(const struct axis_survey surveys[2], bool lined)
 {
-    const struct board_size size = {fewest_cells(&surveys[1], lined),
-                                    fewest_cells(&surveys[0], lined)};
-    return size.rows && size.columns && size.rows + size.columns > 2 ? size
-                                                                     : (struct board_size){0};
+    const struct cell_axis across = coarsest_axis(&surveys[0], lined);
+    const struct cell_axis down = coarsest_axis(&surveys[1], lined);
+    if (!across.cells || !down.cells || across.cells + down.cells == 2 ||
+        (!lined && has_both_bands(&surveys[0]) && has_both_bands(&surveys[1])))
+        return (struct board_size){0};
+    const bool square =
+        fabs(pitch_of(across) - pitch_of(down)) * MIN(across.cells, down.cells) <= 1;
+    const bool shown =
+        shows_every_border(&surveys[0], across) && shows_every_border(&surveys[1], down);
+    return shown || (square && !lined) ? (struct board_size){down.cells, across.cells}
+                                       : (struct board_size){0};
 }
 
 static enum status refuse_size(const struct axis_survey surveys[2], bool lined,
