@@ -47,6 +47,8 @@ struct attempt {
     const struct settings *settings;
     uint64_t started_ms; /* the spool's folders were in place then */
 
+    uint64_t progress_lines; /* that have come due in the log; the loop's alone */
+
     enum attempt_outcome outcome;
     uint64_t due_ms;         /* of ATTEMPT_PUT_OFF: when to try again, or 0 */
     int error;               /* of ATTEMPT_FAILED: an errno value, */

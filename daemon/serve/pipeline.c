@@ -243,9 +243,9 @@ uint64_t pipeline_due_ms(const struct pipeline *pipeline)
     return pipeline->in_flight > pipeline->workers ? monotonic_ms() + BATCH_PATIENCE_MS : NEVER;
 }
 
-void pipeline_visit(const struct pipeline *pipeline, attempt_visitor *visit, void *context)
+void pipeline_visit(struct pipeline *pipeline, void (*visit)(struct attempt *attempt))
 {
     for (size_t index = 0; index < pipeline->capacity; index++)
         if (pipeline->slots[index].attempt.name)
-            visit(context, &pipeline->slots[index].attempt);
+            visit(&pipeline->slots[index].attempt);
 }

@@ -44,7 +44,8 @@ void pipeline_collect(struct pipeline *pipeline, attempt_visitor *visit, void *c
 /* When pipeline_collect() is due even if nothing wakes the loop. */
 uint64_t pipeline_due_ms(const struct pipeline *pipeline);
 
-/* Visits the attempts in flight, of which only the name and job_describe() may be used. */
-void pipeline_visit(const struct pipeline *pipeline, attempt_visitor *visit, void *context);
+/* Visits the attempts in flight, of which only name, progress_lines and job_describe() may be used.
+ */
+void pipeline_visit(struct pipeline *pipeline, void (*visit)(struct attempt *attempt));
 
 #endif

@@ -55,20 +55,19 @@ static uint64_t progress_lines_by(uint64_t ms)
     return ms < FIRST_PROGRESS_MS ? 0 : 1 + (ms - FIRST_PROGRESS_MS) / PROGRESS_INTERVAL_MS;
 }
 
-static void report_progress(void *context, const struct attempt *attempt)
+static void report_progress(struct attempt *attempt)
 {
-    const uint64_t *since_ms = context;
     char description[JOB_DESCRIPTION_SIZE];
     uint64_t ms = job_describe(&attempt->job, description);
-    uint64_t before = ms > *since_ms ? ms - *since_ms : 0;
-    if (progress_lines_by(ms) == progress_lines_by(before))
+    if (progress_lines_by(ms) <= attempt->progress_lines)
         return;
+    attempt->progress_lines = progress_lines_by(ms);
     char name[QUOTED_NAME_SIZE];
     log_line(LEVEL_INFO, "\"%s\": still at work after %" PRIu64 " s: %s",
              quote_string(name, sizeof name, attempt->name), ms / 1000, description);
 }
 
-void report_long_jobs(const struct pipeline *pipeline, uint64_t since_ms)
+void report_long_jobs(struct pipeline *pipeline)
 {
-    pipeline_visit(pipeline, report_progress, &since_ms);
+    pipeline_visit(pipeline, report_progress);
 }

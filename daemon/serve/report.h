@@ -9,7 +9,7 @@ void report_start(const struct settings *settings, const struct spool *spool, en
 /* For an attempt that has published. */
 void report_verdict(const struct attempt *attempt);
 
-/* A line for each job that has come due for one in the last `since_ms` milliseconds. */
-void report_long_jobs(const struct pipeline *pipeline, uint64_t since_ms);
+/* A line for each job that has come due for one. */
+void report_long_jobs(struct pipeline *pipeline);
 
 #endif

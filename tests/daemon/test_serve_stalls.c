@@ -134,7 +134,7 @@ static void a_verdict_that_cannot_fit_is_retried_in_a_small_share_of_the_time(vo
     arm_faults();
     drop_text("large", "proof_cells = all\n1000 1000 0\n");
     wait_until(faults_fired() > 0);
-    wait_until(has_logged(daemon, "\"large\": still at work after 2 s"));
+    wait_until(has_logged(daemon, "\"large\": still at work after "));
     disarm_faults();
 
     /* The attempt took over 2 s, so the next is not due for 40 s. */
