@@ -19,10 +19,10 @@ struct picture {
 static void paint_letters(const void *subject, uint32_t y, uint8_t *samples)
 {
     static const uint8_t inks[128][4] = {
-        ['.'] = {255, 255, 255, 255}, ['#'] = {0, 0, 0, 255},   ['+'] = {128, 128, 128, 255},
-        ['-'] = {127, 127, 127, 255}, ['r'] = {255, 0, 0, 255}, ['g'] = {0, 255, 0, 255},
-        ['_'] = {0, 0, 0, 0},         ['f'] = {0, 0, 0, 127},   ['F'] = {0, 0, 0, 128},
-        ['p'] = {240, 240, 240, 255},
+        ['.'] = {255, 255, 255, 255}, ['#'] = {0, 0, 0, 255},       ['+'] = {128, 128, 128, 255},
+        ['-'] = {127, 127, 127, 255}, ['r'] = {255, 0, 0, 255},     ['g'] = {0, 255, 0, 255},
+        ['_'] = {0, 0, 0, 0},         ['f'] = {0, 0, 0, 127},       ['F'] = {0, 0, 0, 128},
+        ['p'] = {240, 240, 240, 255}, ['q'] = {248, 248, 248, 255},
     };
     const struct picture *const picture = subject;
     const uint32_t scale = picture->scale;
@@ -127,6 +127,8 @@ static void two_colours_on_one_side_of_free_are_refused(void **state)
     assert_file_refused(rgba_file(pale, true), 0, "both are light", .free = "light",
                         .size = {2, 4});
     assert_file_refused(rgba_file(pale, false), 0, "both are light", .cell_pixels = 8);
+    assert_file_refused(rgba_file((struct picture){"q..p....", 4, 8, true}, false), 0,
+                        "both are light", .free = "light", .size = {2, 4});
     assert_file_reads(one_line("...."), "....", LIGHT);
 }
 

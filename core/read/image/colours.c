@@ -1,6 +1,5 @@
 #include "core/read/image/colours.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "core/read/bitmap.h"
@@ -11,20 +10,22 @@ enum {
     FEWEST_CHEQUERED_CELLS = 16, /* fewer often alternate by chance */
 };
 
-static bool is_near(struct rgba one, struct rgba other, int tolerance)
-{
-    return abs(one.red - other.red) <= tolerance && abs(one.green - other.green) <= tolerance &&
-           abs(one.blue - other.blue) <= tolerance && abs(one.alpha - other.alpha) <= tolerance;
-}
-
-static void add_colour(struct colour_set *set, struct rgba colour, int tolerance)
+static void add_colour(struct colour_set *set, struct rgba colour)
 {
     if (set->count == sizeof set->colours / sizeof *set->colours)
         return;
     for (size_t i = 0; i < set->count; i++)
-        if (is_near(colour, set->colours[i], tolerance))
+        if (same_rgba(colour, set->colours[i]))
             return;
     set->colours[set->count++] = colour;
+}
+
+/* Returns how wide the channel's range then is. */
+static int widen(uint8_t *least, uint8_t *most, uint8_t value)
+{
+    *least = MIN(*least, value);
+    *most = MAX(*most, value);
+    return *most - *least;
 }
 
 void note_cell_colour(struct cell_colours *seen, struct rgba colour)
@@ -32,16 +33,26 @@ void note_cell_colour(struct cell_colours *seen, struct rgba colour)
     if (colour.alpha == 0)
         colour = (struct rgba){0};
     seen->transparent |= colour.alpha != UINT8_MAX;
-    add_colour(&seen->exact, colour, 0);
-    if (seen->drawn)
-        add_colour(&seen->visible, colour, VISIBLE);
+    add_colour(&seen->exact, colour);
+    if (!seen->drawn)
+        return;
+    struct colour_range *const side = &seen->sides[rgba_is_free(colour, seen->free)];
+    if (!side->used)
+        *side = (struct colour_range){true, colour, colour};
+    if (seen->varied)
+        return;
+    seen->odd = colour;
+    seen->varied = widen(&side->least.red, &side->most.red, colour.red) > VISIBLE ||
+                   widen(&side->least.green, &side->most.green, colour.green) > VISIBLE ||
+                   widen(&side->least.blue, &side->most.blue, colour.blue) > VISIBLE ||
+                   widen(&side->least.alpha, &side->most.alpha, colour.alpha) > VISIBLE;
 }
 
 static enum status refuse_one_side(const struct cell_colours *seen,
                                    const struct pixel_canvas *canvas, struct fault *fault)
 {
-    const struct rgba *const two =
-        seen->exact.count == 2 ? seen->exact.colours : seen->visible.colours;
+    const struct rgba two[2] = {seen->exact.colours[0],
+                                seen->varied ? seen->odd : seen->exact.colours[1]};
     const enum free_pixels rule = canvas->settings.free == FREE_OPAQUE ? FREE_OPAQUE : FREE_LIGHT;
     const bool upper = rgba_is_free(two[0], rule);
     (void)refuse(&canvas->reader->text, NULL, fault,
@@ -87,17 +98,14 @@ enum status check_cell_colours(const struct cell_colours *seen, const struct pix
     const enum free_pixels free = canvas->settings.free;
     if (seen->exact.count == 2 && rgba_is_free(exact[0], free) == rgba_is_free(exact[1], free))
         return refuse_one_side(seen, canvas, fault);
-    if (seen->visible.count >= 2) {
-        const uint64_t cells = count_set_cells(canvas->free, canvas->board, text->host);
-        if (cells == 0 || cells == board_cells(canvas->board))
-            return refuse_one_side(seen, canvas, fault);
-    }
+    if (seen->varied && !(seen->sides[0].used && seen->sides[1].used))
+        return refuse_one_side(seen, canvas, fault);
     if (seen->drawn && !canvas->settings.cell_pixels && is_chequered(canvas->board))
         return refuse(text, NULL, fault,
                       "the cells are shaded like a chessboard, so every other one would be a hole; "
                       "paint the free cells white and the holes black, or give --cell-pixels if "
                       "that is meant" OR_IN_THE_INI_FILE);
-    if (guessing && (seen->drawn ? seen->visible : seen->exact).count > 2)
+    if (guessing && (seen->drawn ? seen->varied : seen->exact.count > 2))
         return refuse(
             text, NULL, fault,
             "the cells have more than two colours, so it is unclear which are free; paint "

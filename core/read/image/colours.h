@@ -31,17 +31,29 @@ static inline bool rgba_is_free(struct rgba pixel, enum free_pixels free)
     return (brightness_of(pixel) >= 128) == (free == FREE_LIGHT);
 }
 
-/* The first three colours that differ by more than some tolerance. */
+/* The first three different colours. */
 struct colour_set {
     struct rgba colours[3];
     size_t count;
 };
 
+/* The least and the greatest of each channel, which the order of the pixels does not change. */
+struct colour_range {
+    bool used;
+    struct rgba least;
+    struct rgba most;
+};
+
 struct cell_colours {
+    enum free_pixels free;
     bool drawn; /* a cell has many pixels, so resampling may have changed its colour a little */
     bool transparent;
     struct colour_set exact;
-    struct colour_set visible; /* to the eye */
+
+    /* Only for drawn cells. */
+    struct colour_range sides[2]; /* of the holes and of the free cells */
+    bool varied;                  /* the colours of one side differ to the eye */
+    struct rgba odd;              /* the colour that made them do so */
 };
 
 /* True for most cells of most pictures, and quick. */

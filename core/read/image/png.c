@@ -116,7 +116,8 @@ static enum status paint_cells(struct pixel_canvas *canvas, struct text *text, s
                                struct fault *fault)
 {
     enum status status = canvas_allocate(canvas, arena);
-    struct painter painter = {.canvas = canvas, .seen.drawn = canvas->holes != NULL};
+    struct painter painter = {
+        .canvas = canvas, .seen = {.free = canvas->settings.free, .drawn = canvas->holes != NULL}};
     if (status == STATUS_OK)
         status = decode_png(text, arena, paint_line, &painter, fault);
     if (status != STATUS_OK)
