@@ -1,4 +1,4 @@
-#include "core/solve/kernel.h"
+#include "core/base/isa.h"
 
 const char *isa_name(enum isa isa)
 {
@@ -23,22 +23,11 @@ bool isa_supported(enum isa isa)
     return isa == ISA_BASELINE || (isa == ISA_AVX2 && avx2) || (isa == ISA_AVX512 && avx512);
 }
 
-const struct kernel *kernel_for(enum isa isa)
-{
-    return isa == ISA_AVX512 ? &kernel_avx512 : isa == ISA_AVX2 ? &kernel_avx2 : &kernel_baseline;
-}
-
 #else
 
 bool isa_supported(enum isa isa)
 {
     return isa == ISA_BASELINE;
-}
-
-const struct kernel *kernel_for(enum isa isa)
-{
-    (void)isa;
-    return &kernel_baseline;
 }
 
 #endif

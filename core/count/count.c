@@ -33,18 +33,6 @@ struct counter {
     atomic_size_t primes_left;
 };
 
-static const struct march_kernel *march_kernel_for(enum isa isa)
-{
-    static const struct march_kernel *const kernels[ISA_COUNT] = {
-        [ISA_BASELINE] = &march_baseline,
-#ifdef __x86_64__
-        [ISA_AVX2] = &march_avx2,
-        [ISA_AVX512] = &march_avx512,
-#endif
-    };
-    return kernels[isa];
-}
-
 /* Scratch for each thread that can have a task. If there is room for less, then fewer tasks are
  * offered at once. Returns false if there is room for none. */
 static bool prepare_scratch(struct counter *counter, const struct march_plan *plan, size_t primes,
@@ -151,7 +139,7 @@ static enum status find_digits(const struct board *board, enum isa isa, const st
 
     const size_t mark = arena_mark(arena);
     struct march_plan plan;
-    struct counter counter = {.kernel = march_kernel_for(isa), .host = host};
+    struct counter counter = {.kernel = KERNEL_FOR(isa, march), .host = host};
     if (!residues || !march_plan_make(&matrix, arena, &plan) ||
         !prepare_scratch(&counter, &plan, needed, arena))
         return STATUS_NO_MEMORY;

@@ -12,8 +12,8 @@ uint64_t *new_tiling_bitmap(const struct board *board, struct arena *arena)
 static bool allocate_blocks(struct mosaic *mosaic, struct arena *arena, void *right, void *down)
 {
     const size_t count = (size_t)mosaic->rows * mosaic->columns;
-    const size_t tiles =
-        (size_t)divide_up(mosaic->rows, TILE_SIDE) * divide_up(mosaic->columns, TILE_SIDE);
+    const size_t zones =
+        (size_t)divide_up(mosaic->rows, ZONE_SIDE) * divide_up(mosaic->columns, ZONE_SIDE);
     _Static_assert(NOTE_BYTES + sizeof *mosaic->heap + sizeof *mosaic->list +
                            sizeof *mosaic->distances <=
                        CELLS_BYTES,
@@ -26,8 +26,8 @@ static bool allocate_blocks(struct mosaic *mosaic, struct arena *arena, void *ri
     mosaic->distances = mosaic->list + count;
     mosaic->blocks = arena_alloc(arena, count, BLOCK_BYTES);
     mosaic->rooted = arena_alloc(arena, count, sizeof *mosaic->rooted);
-    mosaic->tile_lists = arena_alloc(arena, tiles, 3 * sizeof(uint32_t));
-    return mosaic->blocks && mosaic->rooted && mosaic->tile_lists;
+    mosaic->zone_lists = arena_alloc(arena, zones, 3 * sizeof(uint32_t));
+    return mosaic->blocks && mosaic->rooted && mosaic->zone_lists;
 }
 
 static bool export_obstacle(const struct kernel *kernel, struct obstacle_site site,
@@ -48,7 +48,7 @@ enum status solve_in_blocks(const struct board *board, const struct solve_option
                             const struct host *host, struct arena *arena, uint64_t *right,
                             uint64_t *down, uint32_t twist, struct proof *proof)
 {
-    const struct kernel *const kernel = kernel_for(options->isa);
+    const struct kernel *const kernel = KERNEL_FOR(options->isa, kernel);
     atomic_uint_least64_t uncovered = 0;
     struct mosaic mosaic = {
         .board = board,

@@ -54,8 +54,6 @@ struct kernel {
     void (*export_obstacle)(const struct obstacle_site *site, uint64_t *cells);
 };
 
-const struct kernel *kernel_for(enum isa isa);
-
 extern const struct kernel kernel_baseline, kernel_avx2, kernel_avx512;
 
 #endif

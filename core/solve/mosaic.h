@@ -16,7 +16,7 @@ enum {
     CELLS_BYTES = BLOCK_SIDE * BLOCK_SIDE / 2 / 8, /* a set of a block's cells of one colour */
     BLOCK_BYTES = 8 * CELLS_BYTES,
     NOTE_BYTES = 48,
-    TILE_SIDE = 32, /* in blocks: a flood of the whole mosaic is shared out in such squares */
+    ZONE_SIDE = 32, /* in blocks: a flood of the whole mosaic is shared out in such squares */
 };
 
 enum side {
@@ -48,7 +48,7 @@ struct mosaic {
     uint64_t *heap;
     uint32_t *list;
 
-    uint32_t *tile_lists; /* three entries for each tile */
+    uint32_t *zone_lists; /* three entries for each zone */
 };
 
 /* A rectangle of blocks that is worked on as if it were the whole board. A domino that crosses its

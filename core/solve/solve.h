@@ -4,23 +4,11 @@
 
 #include "core/base/arena.h"
 #include "core/base/host.h"
+#include "core/base/isa.h"
 #include "core/base/status.h"
 #include "core/model/board.h"
 #include "core/model/options.h"
 #include "core/model/proof.h"
-
-/* The kernel is compiled once for each of these, and all give the same proof. */
-enum isa {
-    ISA_BASELINE,
-    ISA_AVX2,
-    ISA_AVX512,
-    ISA_COUNT,
-};
-
-/* "baseline", "avx2" or "avx512": the values of DOMINOD_ISA. */
-const char *isa_name(enum isa isa);
-bool isa_supported(enum isa isa);
-enum isa isa_best(void);
 
 struct solve_options {
     enum goal goal;

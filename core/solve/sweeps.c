@@ -7,11 +7,7 @@ enum {
 
 const struct sweeps *sweeps_for(enum isa isa, size_t words)
 {
-#ifdef __x86_64__
-    if (isa != ISA_BASELINE && words >= LEAST_VECTOR_STRIDE)
-        return isa == ISA_AVX512 ? &sweeps_avx512 : &sweeps_avx2;
-#endif
-    (void)isa;
-    (void)words;
+    if (words >= LEAST_VECTOR_STRIDE)
+        return KERNEL_FOR(isa, sweeps);
     return &sweeps_baseline;
 }

@@ -2,25 +2,13 @@
 
 #include "core/structure/sorting.h"
 
-static bool sort_in_bulk(struct sorting *sorting, enum isa isa)
-{
-#ifdef __x86_64__
-    if (isa == ISA_AVX512)
-        return sort_in_bulk_avx512(sorting);
-    if (isa == ISA_AVX2)
-        return sort_in_bulk_avx2(sorting);
-#endif
-    (void)isa;
-    return sort_in_bulk_baseline(sorting);
-}
-
 static bool sort_dominoes(struct sorting *sorting, enum isa isa)
 {
     const size_t words = sorting->board->rows * sorting->board->stride;
     sorting->unsorted = arena_alloc(sorting->arena, words, sizeof *sorting->unsorted);
     sorting->doubtful = arena_alloc(sorting->arena, words, sizeof *sorting->doubtful);
     const size_t mark = arena_mark(sorting->arena);
-    if (!sorting->unsorted || !sorting->doubtful || !sort_in_bulk(sorting, isa))
+    if (!sorting->unsorted || !sorting->doubtful || !KERNEL_FOR(isa, sort_in_bulk)(sorting))
         return false;
     arena_rewind(sorting->arena, mark);
     return host_cancelled(sorting->host) || sorting->unsorted_count == 0 || sort_singly(sorting);

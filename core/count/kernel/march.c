@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#include "core/base/isa.h"
 #include "core/base/pace.h"
 #include "core/count/kernel/unknown.h"
 
@@ -211,7 +212,4 @@ static void run(struct march *march, const struct host *host, struct count_resid
             (uint64_t)(values[lane] + (values[lane] < 0 ? march->moduli.primes[lane] : 0));
 }
 
-#define TABLE_NAMED(isa) march_##isa
-#define TABLE(isa) TABLE_NAMED(isa)
-
-const struct march_kernel TABLE(KERNEL_ISA) = {.lanes = LANES, .prepare = prepare, .run = run};
+const struct march_kernel KERNEL(march) = {.lanes = LANES, .prepare = prepare, .run = run};

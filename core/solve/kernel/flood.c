@@ -1,8 +1,8 @@
 /* A flood: the search from all roots of one colour at once, breadth first, to the end.
  *
  * What it reaches does not depend on its order, so a flood of the whole mosaic goes in waves. In a
- * wave the tiles are flooded side by side, and what comes to a fence between two tiles is held
- * there. Then one thread hands that over, and the tiles that gain by it make the next wave. */
+ * wave the zones are flooded side by side, and what comes to a fence between two zones is held
+ * there. Then one thread hands that over, and the zones that gain by it make the next wave. */
 #include "core/solve/kernel/visit.h"
 #include "core/solve/kernel/window.h"
 
@@ -12,9 +12,9 @@ enum {
 
 struct flood {
     enum colour near;
-    struct pass tiles;
-    uint32_t *waiting; /* for each tile, the blocks in its queue */
-    uint32_t *wave;    /* the numbers of tiles */
+    struct pass zones;
+    uint32_t *waiting; /* for each zone, the blocks in its queue */
+    uint32_t *wave;    /* the numbers of zones */
     atomic_uint_least64_t visits;
     bool stops; /* at the first root of the far colour */
     atomic_bool stopped;
@@ -23,10 +23,10 @@ struct flood {
 
 static bool is_over(const struct flood *flood)
 {
-    return flood->stopped || host_cancelled(flood->tiles.mosaic->host);
+    return flood->stopped || host_cancelled(flood->zones.mosaic->host);
 }
 
-/* The blocks of a tile that have cells to go on from, first in, first out. */
+/* The blocks of a zone that have cells to go on from, first in, first out. */
 struct queue {
     uint32_t *ring;
     uint32_t size;
@@ -35,11 +35,11 @@ struct queue {
     uint32_t *holding; /* the number of blocks that hold cells at a fence, and then those blocks */
 };
 
-INLINE struct queue queue_of(const struct window *tile, uint32_t waiting)
+INLINE struct queue queue_of(const struct window *zone, uint32_t waiting)
 {
-    const uint32_t share = window_share(tile);
-    return (struct queue){tile->mosaic->list + share, window_size(tile), 0, waiting,
-                          (uint32_t *)(tile->mosaic->heap + share)};
+    const uint32_t share = window_share(zone);
+    return (struct queue){zone->mosaic->list + share, window_size(zone), 0, waiting,
+                          (uint32_t *)(zone->mosaic->heap + share)};
 }
 
 INLINE void enqueue(const struct mosaic *mosaic, struct queue *queue, uint32_t index,
@@ -72,7 +72,7 @@ INLINE void hold(const struct queue *queue, struct handover *held, uint32_t inde
 
 INLINE uint64_t drain_from(struct flood *flood, struct queue queue, enum colour near)
 {
-    const struct mosaic *const mosaic = flood->tiles.mosaic;
+    const struct mosaic *const mosaic = flood->zones.mosaic;
     uint64_t visits = 0;
     queue.holding[0] = 0;
     while (queue.waiting > 0) {
@@ -115,13 +115,13 @@ static void drain(struct flood *flood, struct queue queue)
         flood->near == BLACK ? drain_from(flood, queue, BLACK) : drain_from(flood, queue, WHITE);
 }
 
-static void start_tile(const struct window *tile, void *argument)
+static void start_zone(const struct window *zone, void *argument)
 {
     struct flood *const flood = argument;
-    const struct mosaic *const mosaic = tile->mosaic;
-    struct queue queue = queue_of(tile, 0);
-    uint32_t slot = window_share(tile);
-    FOR_EACH_BLOCK (index, tile) {
+    const struct mosaic *const mosaic = zone->mosaic;
+    struct queue queue = queue_of(zone, 0);
+    uint32_t slot = window_share(zone);
+    FOR_EACH_BLOCK (index, zone) {
         struct note *const note = &mosaic->notes[index];
         note->slot = slot++;
         if (note->fences)
@@ -133,20 +133,20 @@ static void start_tile(const struct window *tile, void *argument)
     drain(flood, queue);
 }
 
-static void resume_tile(void *argument, size_t entry)
+static void resume_zone(void *argument, size_t entry)
 {
     struct flood *const flood = argument;
     const uint32_t number = flood->wave[entry];
-    const struct window tile = pass_window(&flood->tiles, number);
+    const struct window zone = pass_window(&flood->zones, number);
     if (!is_over(flood))
-        drain(flood, queue_of(&tile, flood->waiting[number]));
+        drain(flood, queue_of(&zone, flood->waiting[number]));
     flood->waiting[number] = 0;
 }
 
-/* Hands over what a block holds, and appends the tiles that wake by it to a list. */
+/* Hands over what a block holds, and appends the zones that wake by it to a list. */
 static uint32_t *release(struct flood *flood, uint32_t index, uint32_t *woken)
 {
-    const struct mosaic *const mosaic = flood->tiles.mosaic;
+    const struct mosaic *const mosaic = flood->zones.mosaic;
     const struct note *const note = &mosaic->notes[index];
     struct handover *const held = held_by(mosaic, note);
     for (unsigned fences = note->fences; fences; fences &= fences - 1) {
@@ -155,9 +155,9 @@ static uint32_t *release(struct flood *flood, uint32_t index, uint32_t *woken)
         if (!hand_over(&mosaic->notes[next],
                        part_for(mosaic, *held, note->seams, side, flood->near), flood->near))
             continue;
-        const uint32_t number = pass_window_of_block(&flood->tiles, next);
-        const struct window tile = pass_window(&flood->tiles, number);
-        struct queue queue = queue_of(&tile, flood->waiting[number]);
+        const uint32_t number = pass_window_of_block(&flood->zones, next);
+        const struct window zone = pass_window(&flood->zones, number);
+        struct queue queue = queue_of(&zone, flood->waiting[number]);
         if (queue.waiting == 0)
             *woken++ = number;
         enqueue(mosaic, &queue, next, note->depth + 1);
@@ -167,10 +167,10 @@ static uint32_t *release(struct flood *flood, uint32_t index, uint32_t *woken)
     return woken;
 }
 
-static uint32_t *release_tile(struct flood *flood, uint32_t number, uint32_t *woken)
+static uint32_t *release_zone(struct flood *flood, uint32_t number, uint32_t *woken)
 {
-    const struct window tile = pass_window(&flood->tiles, number);
-    const uint32_t *const holding = queue_of(&tile, 0).holding;
+    const struct window zone = pass_window(&flood->zones, number);
+    const uint32_t *const holding = queue_of(&zone, 0).holding;
     for (uint32_t entry = 1; entry <= holding[0]; entry++)
         woken = release(flood, holding[entry], woken);
     return woken;
@@ -178,36 +178,36 @@ static uint32_t *release_tile(struct flood *flood, uint32_t number, uint32_t *wo
 
 static void run_waves(struct flood *flood)
 {
-    const struct mosaic *const mosaic = flood->tiles.mosaic;
-    const uint32_t tiles = pass_window_count(&flood->tiles);
-    flood->waiting = mosaic->tile_lists;
-    flood->wave = flood->waiting + tiles;
-    uint32_t *next_wave = flood->wave + tiles;
-    for (uint32_t number = 0; number < tiles; number++) {
+    const struct mosaic *const mosaic = flood->zones.mosaic;
+    const uint32_t zones = pass_window_count(&flood->zones);
+    flood->waiting = mosaic->zone_lists;
+    flood->wave = flood->waiting + zones;
+    uint32_t *next_wave = flood->wave + zones;
+    for (uint32_t number = 0; number < zones; number++) {
         flood->waiting[number] = 0;
         flood->wave[number] = number;
     }
     uint64_t earlier_visits = 0;
-    for (size_t count = tiles; count > 0 && !is_over(flood);) {
+    for (size_t count = zones; count > 0 && !is_over(flood);) {
         uint32_t *const last_wave = flood->wave;
         uint32_t *end = next_wave;
         for (size_t entry = 0; entry < count; entry++)
-            end = release_tile(flood, last_wave[entry], end);
+            end = release_zone(flood, last_wave[entry], end);
         count = (size_t)(end - next_wave);
         flood->wave = next_wave;
         next_wave = last_wave;
 
         const bool shared = flood->visits - earlier_visits >= VISITS_PER_SHARED_WAVE;
         earlier_visits = flood->visits;
-        host_parallel_for(shared ? mosaic->host : NULL, count, resume_tile, flood);
+        host_parallel_for(shared ? mosaic->host : NULL, count, resume_zone, flood);
     }
 }
 
-static void keep_reached(const struct window *tile, void *argument)
+static void keep_reached(const struct window *zone, void *argument)
 {
-    const struct mosaic *const mosaic = tile->mosaic;
+    const struct mosaic *const mosaic = zone->mosaic;
     const enum colour near = ((const struct flood *)argument)->near;
-    FOR_EACH_BLOCK (index, tile) {
+    FOR_EACH_BLOCK (index, zone) {
         struct cells reached[2];
         get_reached(mosaic, index, near, roots(&mosaic->blocks[index], near), &reached[near],
                     &reached[opposite(near)]);
@@ -219,42 +219,42 @@ static void keep_reached(const struct window *tile, void *argument)
 static struct flood new_flood(const struct mosaic *mosaic, enum colour near, bool stops)
 {
     return (struct flood){
-        .near = near, .stops = stops, .tiles = pass_in_squares(mosaic, TILE_SIDE, 0)};
+        .near = near, .stops = stops, .zones = pass_in_squares(mosaic, ZONE_SIDE, 0)};
 }
 
 static void run_flood(struct flood *flood, const struct window *window, window_task *start,
                       window_task *finish)
 {
-    for_each_tile(window, start, flood);
-    if (window_is_tiled(window))
+    for_each_zone(window, start, flood);
+    if (window_has_zones(window))
         run_waves(flood);
     if (!is_over(flood))
-        for_each_tile(window, finish, flood);
+        for_each_zone(window, finish, flood);
 }
 
 uint64_t KERNEL(flood)(const struct window *window, enum colour near)
 {
     struct flood flood = new_flood(window->mosaic, near, false);
     if (!is_over(&flood))
-        run_flood(&flood, window, start_tile, keep_reached);
+        run_flood(&flood, window, start_zone, keep_reached);
     return flood.visits;
 }
 
-static void open_and_start(const struct window *tile, void *flood)
+static void open_and_start(const struct window *zone, void *flood)
 {
-    const struct window whole = whole_window(tile->mosaic);
+    const struct window whole = whole_window(zone->mosaic);
     if (is_over(flood))
         return;
-    (void)KERNEL(open_tile)(&whole, tile);
-    start_tile(tile, flood);
+    (void)KERNEL(open_zone)(&whole, zone);
+    start_zone(zone, flood);
 }
 
-static void keep_for_good(const struct window *tile, void *flood)
+static void keep_for_good(const struct window *zone, void *flood)
 {
-    const struct mosaic *const mosaic = tile->mosaic;
-    keep_reached(tile, flood);
+    const struct mosaic *const mosaic = zone->mosaic;
+    keep_reached(zone, flood);
     struct census census = {{0, 0}};
-    FOR_EACH_BLOCK (index, tile) {
+    FOR_EACH_BLOCK (index, zone) {
         const struct block *const block = &mosaic->blocks[index];
         mosaic->usable[2 * index + BLACK] = block->of[BLACK].alive;
         mosaic->usable[2 * index + WHITE] = block->of[WHITE].alive;

@@ -98,7 +98,7 @@ static bool search_on_credit(struct round *round, uint32_t index)
         return search_and_act(round, EFFORT_UNLIMITED);
     uint64_t effort = round->credit - MIN(now, round->credit);
     /* One that wanders very far is likely to close, which the threads do sooner in a flood. */
-    if (window_is_tiled(window))
+    if (window_has_zones(window))
         effort = MIN(effort, MAX(window_size(window) / 16, LONG_EFFORT) + 8 * (uint64_t)distance);
     return search_and_act(round, effort);
 }
@@ -170,15 +170,15 @@ static void play_rounds(struct round *round)
     round->near = fewer(round->roots);
 
     /* Estimates are enough for most boards, so the first round goes without a flood. After it the
-     * colours take turns, so that floods bury what either of them cannot reach. A tiled window
+     * colours take turns, so that floods bury what either of them cannot reach. A window with zones
      * floods sooner, since threads share a flood and cannot share a search. */
     KERNEL(estimate_distances)(window, opposite(round->near));
-    const bool tiled = window_is_tiled(window);
-    uint64_t credit = tiled ? window_size(window) / 4 : 4 * (uint64_t)window_size(window);
-    bool patient = !tiled || all_roots < FEWEST_ROOTS_TO_FLOOD_FOR;
+    const bool zoned = window_has_zones(window);
+    uint64_t credit = zoned ? window_size(window) / 4 : 4 * (uint64_t)window_size(window);
+    bool patient = !zoned || all_roots < FEWEST_ROOTS_TO_FLOOD_FOR;
     while (!host_cancelled(window->mosaic->host) && !play_round(round, credit, patient)) {
         const uint64_t visits = KERNEL(flood)(window, round->near);
-        credit = tiled ? visits / 2 : 2 * visits;
+        credit = zoned ? visits / 2 : 2 * visits;
         patient = true;
         round->near = opposite(round->near);
     }

@@ -1,13 +1,8 @@
-/* What the kernel's files call in each other. Each name gets the instruction set as a suffix, so
- * that all builds link into one program. kernel.h has the contracts of those in its table. */
+/* What the kernel's files call in each other. kernel.h has the contracts of those in its table. */
 #ifndef CORE_SOLVE_KERNEL_PARTS_H
 #define CORE_SOLVE_KERNEL_PARTS_H
 
 #include "core/solve/kernel.h"
-
-#define KERNEL_JOIN(name, isa) name##_##isa
-#define KERNEL_EXPAND(name, isa) KERNEL_JOIN(name, isa)
-#define KERNEL(name) KERNEL_EXPAND(name, KERNEL_ISA)
 
 struct census KERNEL(settle)(const struct mosaic *mosaic, const struct tiling *tiling);
 bool KERNEL(follow_plan)(const struct mosaic *mosaic, struct census *census);

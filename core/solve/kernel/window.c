@@ -19,20 +19,20 @@ INLINE unsigned joined_sides(const struct window *window)
            (window_joins_rows(window) ? 1U << SIDE_UP | 1U << SIDE_DOWN : 0);
 }
 
-struct census KERNEL(open_tile)(const struct window *window, const struct window *tile)
+struct census KERNEL(open_zone)(const struct window *window, const struct window *zone)
 {
-    const struct mosaic *const mosaic = tile->mosaic;
+    const struct mosaic *const mosaic = zone->mosaic;
     const unsigned joined = joined_sides(window);
-    const unsigned joined_in_tile = joined_sides(tile);
+    const unsigned joined_in_zone = joined_sides(zone);
     struct census census = {{0, 0}};
-    for (uint32_t row = tile->top; row < tile->top + tile->rows; row++) {
-        for (uint32_t column = tile->left; column < tile->left + tile->columns; column++) {
+    for (uint32_t row = zone->top; row < zone->top + zone->rows; row++) {
+        for (uint32_t column = zone->left; column < zone->left + zone->columns; column++) {
             const uint32_t index = row * mosaic->columns + column;
             const unsigned outside = edges(window, row, column);
             const unsigned sides = ~(outside & ~joined) % (1U << SIDE_COUNT);
             mosaic->notes[index] = (struct note){
                 .sides = (uint8_t)sides,
-                .fences = (uint8_t)(sides & edges(tile, row, column) & ~joined_in_tile),
+                .fences = (uint8_t)(sides & edges(zone, row, column) & ~joined_in_zone),
                 .seams = (uint8_t)(outside & joined),
             };
             mosaic->distances[index] = 0;
@@ -44,15 +44,15 @@ struct census KERNEL(open_tile)(const struct window *window, const struct window
     return census;
 }
 
-static void open_and_count(const struct window *tile, void *argument)
+static void open_and_count(const struct window *zone, void *argument)
 {
     struct opening *const opening = argument;
-    add_census(&opening->census, KERNEL(open_tile)(opening->window, tile));
+    add_census(&opening->census, KERNEL(open_zone)(opening->window, zone));
 }
 
 struct census KERNEL(open_window)(const struct window *window)
 {
     struct opening opening = {.window = window};
-    for_each_tile(window, open_and_count, &opening);
+    for_each_zone(window, open_and_count, &opening);
     return total_of(&opening.census);
 }

@@ -14,25 +14,25 @@
  * else. */
 struct census KERNEL(open_window)(const struct window *window);
 
-/* The same for one tile of it. */
-struct census KERNEL(open_tile)(const struct window *window, const struct window *tile);
+/* The same for one zone of it. */
+struct census KERNEL(open_zone)(const struct window *window, const struct window *zone);
 
 /* Leaves alive only what can be reached from the roots of `near`: the rest lies on no augmenting
  * path, now or later. Gives each block its distance from them, and returns how often it visited a
  * block. */
 uint64_t KERNEL(flood)(const struct window *window, enum colour near);
 
-/* Whether passes over the window go tile by tile, on the host's threads. */
-INLINE bool window_is_tiled(const struct window *window)
+/* Whether passes over the window go zone by zone, on the host's threads. */
+INLINE bool window_has_zones(const struct window *window)
 {
-    return window_is_whole(window) && MAX(window->rows, window->columns) > TILE_SIDE;
+    return window_is_whole(window) && MAX(window->rows, window->columns) > ZONE_SIDE;
 }
 
-/* Any other window is its own only tile. */
-INLINE void for_each_tile(const struct window *window, window_task *task, void *argument)
+/* Any other window is its own only zone. */
+INLINE void for_each_zone(const struct window *window, window_task *task, void *argument)
 {
-    if (window_is_tiled(window))
-        pass_run(pass_in_squares(window->mosaic, TILE_SIDE, 0), task, argument);
+    if (window_has_zones(window))
+        pass_run(pass_in_squares(window->mosaic, ZONE_SIDE, 0), task, argument);
     else
         task(window, argument);
 }

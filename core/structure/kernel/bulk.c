@@ -120,7 +120,7 @@ static bool allocate(struct bulk *bulk, struct arena *arena)
     return bulk->sheet.blocks != NULL;
 }
 
-bool FOR_ISA(sort_in_bulk)(struct sorting *sorting)
+bool KERNEL(sort_in_bulk)(struct sorting *sorting)
 {
     const struct board *const board = sorting->board;
     struct bulk bulk = {

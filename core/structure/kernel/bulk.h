@@ -6,10 +6,10 @@
 
 #include "core/structure/kernel/settle.h"
 
-#define for_each_block FOR_ISA(structure_for_each_block)
-#define follow_both_colours FOR_ISA(structure_follow_both_colours)
-#define drop_large_components FOR_ISA(structure_drop_large_components)
-#define find_doubtful FOR_ISA(structure_find_doubtful)
+#define for_each_block KERNEL(structure_for_each_block)
+#define follow_both_colours KERNEL(structure_follow_both_colours)
+#define drop_large_components KERNEL(structure_drop_large_components)
+#define find_doubtful KERNEL(structure_find_doubtful)
 
 struct bulk {
     struct sorting *sorting;

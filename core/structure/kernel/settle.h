@@ -7,10 +7,10 @@
 
 #include "core/structure/kernel/sheet.h"
 
-#define follow_paths FOR_ISA(structure_follow_paths)
-#define peel FOR_ISA(structure_peel)
-#define erode FOR_ISA(structure_erode)
-#define join_squares FOR_ISA(structure_join_squares)
+#define follow_paths KERNEL(structure_follow_paths)
+#define peel KERNEL(structure_peel)
+#define erode KERNEL(structure_erode)
+#define join_squares KERNEL(structure_join_squares)
 
 /* The blocks in which the rule may apply. The functions below leave it empty. After a cancellation
  * they do nothing. */

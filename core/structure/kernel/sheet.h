@@ -6,17 +6,13 @@
 #ifndef CORE_STRUCTURE_KERNEL_SHEET_H
 #define CORE_STRUCTURE_KERNEL_SHEET_H
 
+#include "core/base/isa.h"
 #include "core/base/shuffle.h"
 #include "core/structure/sorting.h"
 
 #ifdef __AVX2__
 #include <immintrin.h>
 #endif
-
-/* All builds link into one program, so each name gets the instruction set as a suffix. */
-#define ISA_JOIN(name, isa) name##_##isa
-#define ISA_EXPAND(name, isa) ISA_JOIN(name, isa)
-#define FOR_ISA(name) ISA_EXPAND(name, KERNEL_ISA)
 
 /* The last two are the lanes of `a` and `b` that move each lane of `a` down or up by one. */
 #if defined(__AVX512F__)
