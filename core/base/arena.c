@@ -17,7 +17,8 @@
 enum {
     COMMIT_STEP = 256 << 10, /* a multiple of every page size */
     HUGE_PAGE = 2 << 20,
-    MOST_ROUNDED = 8 << 20,
+    MOST_ROUNDED = 8 << 20, /* a larger arena is rounded up by at most */
+    WASTE_DIVISOR = 32,     /* this part of its size */
     AMPLE_BUDGET = 64 << 20,
     UNCOMMITTED = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
 };
@@ -115,8 +116,8 @@ static bool grow(struct arena *arena, size_t end)
 {
     const size_t whole = COMMIT_STEP + round_up(MAX(end, COMMIT_STEP) - COMMIT_STEP, HUGE_PAGE);
     const bool ample = !arena->budget || arena->budget->available >= AMPLE_BUDGET;
-    return (ample && end <= MOST_ROUNDED && whole <= arena->reserved &&
-            commit_up_to(arena, whole)) ||
+    const bool cheap = end <= MOST_ROUNDED || whole - end <= end / WASTE_DIVISOR;
+    return (ample && cheap && whole <= arena->reserved && commit_up_to(arena, whole)) ||
            (end <= arena->reserved && commit_up_to(arena, end));
 }
 

@@ -11,6 +11,8 @@
 
 enum {
     ROWS_PER_POLL = 64,
+    PREFETCH_ROWS = 4,
+    LINE_WORDS = 8, /* in a line of the cache */
     LEAST_ROWS_TO_TRY_TWICE = 16, /* on fewer, a second try costs more than it saves */
 };
 
@@ -68,6 +70,13 @@ INLINE bool is_cancelled(const struct host *host, size_t row)
     return row % ROWS_PER_POLL == ROWS_PER_POLL - 1 && host_cancelled(host);
 }
 
+/* The processor does not foresee a walk that goes forward in each row and backward between rows. */
+INLINE void prefetch_row_above(const uint64_t *bitmap, size_t row, size_t stride)
+{
+    for (size_t word = 0; row >= PREFETCH_ROWS && word + LINE_WORDS <= stride; word += LINE_WORDS)
+        __builtin_prefetch(bitmap + (row - PREFETCH_ROWS) * stride + word);
+}
+
 /* Gives up at the first cell that gets stuck. */
 INLINE bool lay_upward(const struct board *board, size_t stride, const struct host *host,
                        uint64_t *right, uint64_t *down)
@@ -81,6 +90,9 @@ INLINE bool lay_upward(const struct board *board, size_t stride, const struct ho
         words.right = right + start;
         words.ahead = row > 0 ? words.free - stride : NULL;
         words.reaching = row > 0 ? down + start - stride : last; /* where nothing reaches */
+        prefetch_row_above(board->free, row, stride);
+        prefetch_row_above(right, row, stride);
+        prefetch_row_above(down, row, stride);
         if (!lay_row(words, stride) || is_cancelled(host, row))
             return false;
     }
