@@ -63,6 +63,18 @@ static struct offer *find_offer(const struct worker *worker)
     return offer;
 }
 
+/* A wake-up costs its sender 8 microseconds on a virtual machine. If one worker woke 63 others,
+ * each of a solver's loops would start half a millisecond late, so every helper calls further ones.
+ */
+void pool_call_helpers(struct pool *pool, struct offer *offer)
+{
+    const size_t calls = MIN(POOL_CALLS_PER_WORKER, offer->wanted - offer->called);
+    offer->called += calls;
+    pool_start_threads(pool, offer->called - MIN(offer->called, offer->helpers));
+    for (size_t call = 0; call < calls; call++)
+        pthread_cond_signal(&pool->work);
+}
+
 bool pool_help(struct worker *worker, bool idle)
 {
     struct pool *const pool = worker->pool;
@@ -73,6 +85,7 @@ bool pool_help(struct worker *worker, bool idle)
     const bool alone = pool->alone;
     worker->leader = offer->leader;
     offer->helpers++;
+    pool_call_helpers(pool, offer);
     pthread_mutex_unlock(&pool->mutex);
 
     bool more = offer->step(offer->argument, worker);

@@ -10,7 +10,8 @@
 #include <stddef.h>
 
 enum {
-    POOL_SPARE_THREADS = 8 /* that stand in for workers which wait to run alone */
+    POOL_SPARE_THREADS = 8,    /* that stand in for workers which wait to run alone */
+    POOL_CALLS_PER_WORKER = 2, /* helpers that each worker wakes when it takes up shared work */
 };
 
 struct pool;

@@ -65,6 +65,9 @@ void pool_announce(struct pool *pool, pthread_cond_t *condition);
 /* Like pthread_cond_wait(). If news is expected `soon`, it watches for that before it sleeps. */
 void pool_wait(struct pool *pool, pthread_cond_t *condition, bool soon);
 
+/* Wakes or starts a few more idle workers for the offer, unless it has called all that it wants. */
+void pool_call_helpers(struct pool *pool, struct offer *offer);
+
 /* Works on an offer, if there is one that suits. Only an `idle` worker takes more than one step. */
 bool pool_help(struct worker *worker, bool idle);
 

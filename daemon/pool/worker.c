@@ -91,8 +91,9 @@ static void post_offer(struct worker *worker, struct offer *offer, size_t wanted
     offer->leader = worker->leader;
     offer->next = pool->offers;
     pool->offers = offer;
-    pool_start_threads(pool, wanted_helpers);
-    pool_announce(pool, &pool->work);
+    offer->wanted = wanted_helpers;
+    offer->called = 0;
+    pool_call_helpers(pool, offer);
     pool_announce(pool, &pool->change);
     pthread_mutex_unlock(&pool->mutex);
 }

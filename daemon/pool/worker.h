@@ -37,7 +37,9 @@ struct offer {
     const struct worker *leader;
     bool needs_arena;
     bool exhausted;
-    size_t helpers;
+    size_t wanted;  /* helpers: the most that are of use, */
+    size_t called;  /* those that were woken for it, */
+    size_t helpers; /* and those at work on it */
     struct offer *next;
 };
 

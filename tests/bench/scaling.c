@@ -69,7 +69,7 @@ static double simulate(struct bench *bench, const struct board *board, struct lo
 static void measure_gains(struct bench *bench, bool with_real)
 {
     const struct loop_cost cost = measure_loop_cost();
-    printf("\nA parallel_for costs %.1f us, and %.1f us for each further helper\n",
+    printf("\nA sleeping helper answers in %.1f us, and waking it costs the caller %.1f us\n",
            cost.round_trip_ms * 1e3, cost.wake_ms * 1e3);
     printf("%-20s%10s%10s%8s%14s%13s%8s\n", "Gain, L = 8192", "1, ms", "serial", "loops",
            "simulated 16", "simulated 2", with_real ? "real 2" : "");

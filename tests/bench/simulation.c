@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <sched.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum {
@@ -37,11 +38,23 @@ static double deal(double *free_at, size_t workers, double ms)
     return free_at[first] += ms;
 }
 
+/* Every loop finds its helpers asleep. The first worker wakes some, and each of those some more. */
+static void call_helpers(double *free_at, size_t workers, struct loop_cost cost)
+{
+    for (size_t helper = 1; helper < workers; helper++) {
+        double *const caller = &free_at[(helper - 1) / POOL_CALLS_PER_WORKER];
+        free_at[helper] = *caller + cost.round_trip_ms;
+        *caller += cost.wake_ms;
+    }
+}
+
 static void simulate_loop(void *context, size_t count, host_task *task, void *argument)
 {
     struct simulation *const simulation = context;
     double free_at[SIMULATED_WORKERS + 1][SIMULATED_WORKERS] = {{0}};
     double ends[SIMULATED_WORKERS + 1] = {0};
+    for (size_t workers = 1; workers <= SIMULATED_WORKERS; workers++)
+        call_helpers(free_at[workers], MIN(workers, count), simulation->cost);
     double clock = thread_ms();
     for (size_t index = 0; index < count; index++) {
         task(argument, index);
@@ -49,13 +62,12 @@ static void simulate_loop(void *context, size_t count, host_task *task, void *ar
         clock += ms;
         simulation->task_ms += ms;
         for (size_t workers = 1; workers <= SIMULATED_WORKERS; workers++)
-            ends[workers] = fmax(ends[workers], deal(free_at[workers], workers, ms));
+            ends[workers] = fmax(ends[workers], deal(free_at[workers], MIN(workers, count), ms));
     }
     simulation->loops++;
     simulation->loop_ms[1] += ends[1];
     for (size_t workers = 2; workers <= SIMULATED_WORKERS; workers++)
-        simulation->loop_ms[workers] += ends[workers] + simulation->cost.round_trip_ms +
-                                        (double)(workers - 2) * simulation->cost.wake_ms;
+        simulation->loop_ms[workers] += ends[workers] + simulation->cost.round_trip_ms;
 }
 
 struct host simulated_host(struct simulation *simulation)

@@ -2,7 +2,7 @@
  *
  * A simulated host runs everything on the calling thread, times each task of parallel_for by
  * processor time, and deals the tasks out as the pool does: in order, each to the worker that is
- * free first. It knows nothing of memory bandwidth or shared caches. */
+ * free first, once it has been woken. It knows nothing of memory bandwidth or shared caches. */
 #ifndef TESTS_BENCH_SIMULATION_H
 #define TESTS_BENCH_SIMULATION_H
 
@@ -14,7 +14,7 @@ enum {
 
 /* What the pool takes for a parallel_for beside its tasks. */
 struct loop_cost {
-    double wake_ms;       /* of the caller's time, for each helper */
+    double wake_ms;       /* of the caller's time, for each helper that it wakes */
     double round_trip_ms; /* until a sleeping helper has run a task and the caller knows */
 };
 

@@ -250,6 +250,20 @@ static void idle_workers_share_a_loop(void **state)
     assert_each_visited_once(*state);
 }
 
+/* There are more helpers than the first worker wakes by itself. */
+static void workers_that_have_gone_to_sleep_share_the_next_loop(void **state)
+{
+    struct scene *const scene = *state;
+    _Static_assert(WORKERS > 1 + POOL_CALLS_PER_WORKER, "a helper must wake another");
+    for (size_t round = 1; round <= 20; round++) {
+        scene->inside = 0;
+        submit(scene, 0, loop_with_all);
+        wait_until(scene->done == round && pool_usage(scene->pool).busy_workers == 0);
+    }
+    pool_close(scene->pool);
+    assert_int_equal(scene->visits[STEPS - 1], 20);
+}
+
 static void loop_with_any(struct pool_task *task, struct worker *worker)
 {
     worker_enter(worker, false);
@@ -320,6 +334,7 @@ int main(void)
         cmocka_unit_test_setup(
             waiting_output_counts_against_the_memory_but_not_for_a_job_that_is_alone, open_scene),
         cmocka_unit_test_setup(idle_workers_share_a_loop, open_scene),
+        cmocka_unit_test_setup(workers_that_have_gone_to_sleep_share_the_next_loop, open_scene),
         cmocka_unit_test_setup(a_loop_never_waits_for_a_busy_worker, open_scene),
         cmocka_unit_test_setup(helpers_keep_their_turns_and_leave_for_a_new_task, open_scene),
     };
