@@ -8,7 +8,8 @@
 #include "daemon/clock.h"
 #include "daemon/spool/files.h"
 
-/* After this long an attempt looks for itself whether the outbox is still where it was. */
+/* The loop looks at the folders before it starts an attempt. After this long, so does the commit.
+ */
 enum {
     CHECK_TRUSTED_MS = 50
 };
@@ -16,6 +17,19 @@ enum {
 static void sync_verdict(struct attempt *attempt)
 {
     attempt_fails(attempt, "sync its verdict", draft_sync(&attempt->draft));
+}
+
+/* Nobody would look for a verdict in an outbox that was moved away during a long job. */
+static void check_outbox(struct attempt *const *group, size_t count)
+{
+    bool trusted = true;
+    for (size_t index = 0; index < count; index++)
+        trusted &= monotonic_ms() - group[index]->started_ms < CHECK_TRUSTED_MS;
+    if (trusted || spool_is_in_place(group[0]->spool, SPOOL_OUTBOX))
+        return;
+    for (size_t index = 0; index < count; index++)
+        if (group[index]->outcome == ATTEMPT_TO_COMMIT && group[index]->drop->step < DROP_TO_DONE)
+            attempt_fails(group[index], "publish its verdict", ESTALE);
 }
 
 /* Whoever dropped the name again is waiting for its verdict, and must not be shown this one. */
@@ -42,11 +56,7 @@ static void publish_verdict(struct attempt *attempt)
     if (drop->step >= DROP_TO_DONE)
         return;
 
-    /* Nobody would look for a verdict in an outbox that was moved away during a long job. */
-    int error = ESTALE;
-    if (monotonic_ms() - attempt->started_ms < CHECK_TRUSTED_MS ||
-        spool_is_in_place(attempt->spool, SPOOL_OUTBOX))
-        error = is_superseded(attempt) ? draft_publish_aside(&attempt->draft, attempt->name)
+    int error = is_superseded(attempt) ? draft_publish_aside(&attempt->draft, attempt->name)
                                        : draft_publish(&attempt->draft, attempt->name);
     if (name_is_refused(error))
         refuse_name(attempt, error);
@@ -94,6 +104,7 @@ static void take_step(struct attempt *const *group, size_t count, void (*step)(s
 void attempts_commit(struct attempt *const *group, size_t count)
 {
     take_step(group, count, sync_verdict);
+    check_outbox(group, count);
     take_step(group, count, publish_verdict);
     sync_outbox(group, count);
     take_step(group, count, retire_input);
