@@ -65,27 +65,44 @@ static enum status refuse_mask(const struct text *text, struct bytes line, enum 
         sheet ? ", or \"free = blank\" and a size if empty fields are free" : "");
 }
 
-/* `after` stands behind `first`, the file's first line, which has one or two numbers. */
-static enum status refuse_short_header(struct text after, struct bytes first, struct fault *fault)
+/* Whether the line is "8", "8 10" or "8x10". */
+static bool is_size(struct bytes line, uint8_t separator, struct bytes sides[2])
 {
-    struct bytes rest = first;
-    struct bytes sides[2];
-    struct bytes line;
-    (void)take_word(&rest, after.separator, &sides[0]);
-    const bool lone = !take_word(&rest, after.separator, &sides[1]);
-    if (!text_next_filled_line(&after, &line))
-        return refuse(&after, first.data, fault,
-                      "the file has only \"%s\"; write \"%s %s 0\" for a board of that size "
-                      "without holes%s",
-                      show(trim(first)).text, show(sides[0]).text, show(sides[!lone]).text,
-                      is_word(sides[!lone], "0") ? ", or add the line \"format = square\"" : "");
+    for (const uint8_t *at = line.data; at < line.data + line.size; at++) {
+        if (lower_case(*at) != 'x')
+            continue;
+        sides[0] = trim(span(line.data, at));
+        sides[1] = trim(span(at + 1, line.data + line.size));
+        return is_number(sides[0]) && is_number(sides[1]);
+    }
+    const struct word_count count = count_words(line, separator);
+    (void)take_word(&line, separator, &sides[0]);
+    if (!take_word(&line, separator, &sides[1]))
+        sides[1] = sides[0];
+    return count.leading_numbers == count.words && (count.words == 1 || count.words == 2);
+}
+
+static enum status refuse_bare_size(const struct text *text, struct bytes line,
+                                    const struct bytes sides[2], struct fault *fault)
+{
+    return refuse(text, line.data, fault,
+                  "the file has only \"%s\"; write \"%s %s 0\" for a board of that size without "
+                  "holes%s",
+                  show(trim(line)).text, show(sides[0]).text, show(sides[1]).text,
+                  is_word(sides[1], "0") ? ", or add the line \"format = square\"" : "");
+}
+
+/* `first` is the file's first line, which has one or two numbers. */
+static enum status refuse_short_header(const struct text *text, struct bytes first, bool lone,
+                                       struct fault *fault)
+{
     if (lone)
         return refuse(
-            &after, first.data, fault,
+            text, first.data, fault,
             "a list of numbers starts with a line of only one; if that counts the boards, "
             "remove it; otherwise add the line \"format = poj\", \"format = zoj\" or "
             "\"format = square\", or for a grid of numbers one like \"free = 1\"");
-    return refuse(&after, first.data, fault,
+    return refuse(text, first.data, fault,
                   "a list of numbers whose first line has two is ambiguous; add the line "
                   "\"format = zoj\" (rows columns), \"format = square\" (side holes) or "
                   "\"format = poj\" (rows columns holes), or for a grid of numbers one like "
@@ -115,10 +132,17 @@ enum status detect_text_format(const struct text *text, const struct board_optio
     if (*format != FORMAT_GRID || options->free[0] || !text_next_filled_line(&after, &first))
         return STATUS_OK;
 
+    struct text ahead = after;
+    struct bytes line;
+    struct bytes sides[2];
+    if (automatic && first.size < TEXT_POLL_BYTES && !text_next_filled_line(&ahead, &line) &&
+        is_size(first, text->separator, sides) && !is_mask(text, first, MASK_OF_BITS))
+        return refuse_bare_size(text, first, sides, fault);
+
     /* A count and a size line may stand above rows, so the third line decides at the latest. */
     const size_t words = count_words(first, text->separator).words;
-    struct text ahead = after;
-    struct bytes line = first;
+    ahead = after;
+    line = first;
     for (int above = 0; above <= 2; above++) {
         if (!starts_with_number(text, line))
             return STATUS_OK;
@@ -140,7 +164,7 @@ enum status detect_text_format(const struct text *text, const struct board_optio
          has_empty_field(&usual, trim_separators(first, text->separator))))
         return STATUS_OK;
     if (words <= 2)
-        return refuse_short_header(after, first, fault);
+        return refuse_short_header(text, first, words == 1, fault);
     *format = FORMAT_POJ;
     return STATUS_OK;
 }

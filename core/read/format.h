@@ -8,7 +8,7 @@
 #include "core/read/read.h"
 #include "core/read/text.h"
 
-/* The reader stands behind the titles, and its format is settled. Fills in `read_as` and the
+/* The reader has passed the titles, and its format is settled. Fills in `read_as` and the
  * format's own state. */
 typedef enum status format_start(struct board_reader *reader, const struct board_options *options,
                                  struct fault *fault);

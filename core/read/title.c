@@ -110,7 +110,7 @@ bool title_may_be_row(const struct alphabet *alphabet, struct bytes title, struc
         return count.cells > 0;
 
     /* One cell among words is telling, but "Example" has an "x" by chance. */
-    const uint64_t telling = rows.separator == RUN_TOGETHER ? (rows.width + 1) / 2 : 1;
+    const uint64_t telling = rows.separator == RUN_TOGETHER && rows.width > 2 ? 2 : 1;
     return (count.longest_run >= rows.width && rows.width > 1) ||
            (count.fields == rows.width && count.cells >= telling);
 }

@@ -128,6 +128,16 @@ static void gaps_between_cells_never_close_unasked(void **state)
     assert_reads("2 2\n@   @\n@   @\n", "../..", .free = "@");
 }
 
+static void bars_between_cells_are_never_taken_for_holes(void **state)
+{
+    (void)state;
+    assert_refused("|.|.|\n|.|.|\n", 1, "every other column is \"|\"", .free = ".");
+    assert_refused("o|o\no|o\n", 1, "every other column is \"|\"", .free = "o");
+    assert_reads("|.|.|\n|.|.|\n", "#.#.#/#.#.#", .free = ".", .size = {2, 5});
+    assert_reads("|..|.\n|..|.\n", "#..#./#..#.", .free = ".");
+    assert_reads("#.#.#\n#.#.#\n", "#.#.#/#.#.#", .free = ".");
+}
+
 static void declared_separator_is_obeyed(void **state)
 {
     (void)state;
@@ -248,6 +258,7 @@ int main(void)
         cmocka_unit_test(file_without_a_free_cell_needs_free_of_the_kind_of_its_cells),
         cmocka_unit_test(hint_lists_every_symbol_that_may_be_free),
         cmocka_unit_test(gaps_between_cells_never_close_unasked),
+        cmocka_unit_test(bars_between_cells_are_never_taken_for_holes),
         cmocka_unit_test(declared_separator_is_obeyed),
         cmocka_unit_test(space_is_never_a_cell),
         cmocka_unit_test(ragged_and_unequally_indented_rows_are_errors),

@@ -36,6 +36,19 @@ static void two_axes_are_a_board_and_three_a_stack(void **state)
     assert_file_refused(ARRAY("|b1", "(1, 2)", "\1\1"), 0, "disagrees", ONE, .size = {2, 1});
 }
 
+static void picture_with_colour_channels_is_no_stack(void **state)
+{
+    (void)state;
+    assert_file_refused(ARRAY("|u1", "(2, 2, 3)", "\1\1\1\0\0\0\1\1\1\1\1\1"), 0, "[:, :, 0]", ONE);
+    assert_file_refused(ARRAY("|u1", "(2, 1, 4)", "\1\1\1\1\0\0\0\1"), 0, "[:, :, 0]", ONE);
+    assert_file_refused(
+        file_of("{'shape':(2,1,3),'fortran_order':True,'descr':'|u1'}", LITERAL("\1\0\1\0\1\0")), 0,
+        "[:, :, 0]", ONE);
+    assert_file_reads(ARRAY("|u1", "(2, 1, 3)", "\1\1\1\0\0\0"), "... | ###", ONE, .size = {1, 3});
+    assert_file_reads(ARRAY("|u1", "(2, 3)", "\1\1\1\0\0\0"), ".../###", ONE);
+    assert_file_reads(ARRAY("|u1", "(2, 1, 3)", "\1\1\1\1\1\1"), "... | ...", ONE);
+}
+
 static void every_type_and_order_gives_the_same_boards(void **state)
 {
     (void)state;
@@ -134,6 +147,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_axes_are_a_board_and_three_a_stack),
+        cmocka_unit_test(picture_with_colour_channels_is_no_stack),
         cmocka_unit_test(every_type_and_order_gives_the_same_boards),
         cmocka_unit_test(free_must_be_a_number_that_the_array_can_hold),
         cmocka_unit_test(only_one_other_value_may_occur),

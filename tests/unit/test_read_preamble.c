@@ -147,6 +147,13 @@ static void line_that_could_be_a_row_is_never_passed_over(void **state)
     assert_reads("@@@@\n@oo@\n", "####/#..#", .free = "o");
 }
 
+static void row_with_several_marks_is_no_title(void **state)
+{
+    (void)state;
+    assert_refused("S.A.B.E\n.......\n.......\n", 1, "S.A.B.E", DEFAULTS);
+    assert_reads("Example\n.......\n.......\n", "......./.......", DEFAULTS);
+}
+
 static void setting_in_a_comment_is_refused(void **state)
 {
     (void)state;
@@ -167,6 +174,13 @@ static void header_that_is_no_board_is_named(void **state)
     assert_refused(",0,1\n0,1,1\n1,1,1\n2,1,0\n", 1, "header=False", .free = "1");
     assert_refused("[[1, 1, 0],\n [1, 1, 0]]\n", 1, "brackets", .free = "1");
     assert_refused("array([[ True, False]])\n", 1, "brackets", DEFAULTS);
+}
+
+static void bare_size_is_named_however_it_is_written(void **state)
+{
+    (void)state;
+    assert_refused("8x8\n", 1, "write \"8 8 0\"", DEFAULTS);
+    assert_refused("6 X 10\n", 1, "write \"6 10 0\"", DEFAULTS);
 }
 
 static void file_without_a_board_is_an_error(void **state)
@@ -234,8 +248,10 @@ int main(void)
         cmocka_unit_test(title_of_a_later_board_is_named_as_such),
         cmocka_unit_test(titles_and_comments_change_nothing),
         cmocka_unit_test(line_that_could_be_a_row_is_never_passed_over),
+        cmocka_unit_test(row_with_several_marks_is_no_title),
         cmocka_unit_test(setting_in_a_comment_is_refused),
         cmocka_unit_test(header_that_is_no_board_is_named),
+        cmocka_unit_test(bare_size_is_named_however_it_is_written),
         cmocka_unit_test(file_without_a_board_is_an_error),
         cmocka_unit_test(other_kinds_of_file_are_refused_by_name),
         cmocka_unit_test(format_that_contradicts_the_content_is_named),

@@ -74,32 +74,37 @@ enum status check_bare_row(const struct board_reader *reader, struct grid_state 
     return STATUS_OK;
 }
 
-enum status check_shape_is_unspaced(const struct board_reader *reader,
-                                    const struct grid_block *block, const struct board *board,
-                                    struct fault *fault)
+/* Whether free cells are in every other column only, and two of them have one cell between them. */
+static bool is_spaced_out(const struct board *board, const struct host *host)
 {
-    if (block->size.text.data || reader->size.rows)
-        return STATUS_OK;
     const uint64_t even = UINT64_C(0x5555555555555555);
     uint64_t columns = 0;
     bool two_apart = false;
     for (size_t row = 0; row < board->rows; row++) {
-        if (cancelled_at_row(reader->text.host, row, board->stride))
-            return STATUS_CANCELLED;
         for (size_t i = 0; i < board->stride; i++) {
             const uint64_t word = board->free[row * board->stride + i];
             columns |= word;
             two_apart |= (word & word >> 2) != 0;
         }
-        if (columns & even && columns & ~even)
-            return STATUS_OK;
+        if ((columns & even && columns & ~even) || cancelled_at_row(host, row, board->stride))
+            return false;
     }
-    if (!two_apart)
-        return STATUS_OK;
+    return two_apart;
+}
+
+enum status check_cells_touch(const struct board_reader *reader, const struct grid_state *grid,
+                              const struct grid_block *block, const struct board *board,
+                              struct fault *fault)
+{
+    const bool bars = is_word(grid->alphabet.hole, "|");
+    if (block->size.text.data || reader->size.rows ||
+        !(bars || is_word(grid->alphabet.hole, " ")) || !is_spaced_out(board, reader->text.host))
+        return host_cancelled(reader->text.host) ? STATUS_CANCELLED : STATUS_OK;
     return refuse(&reader->text, block->first_row.data, fault,
-                  "every other column of this shape is empty; if spaces separate the cells, remove "
-                  "them; if they are holes, add the line \"size = %" PRIu32 "x%" PRIu32 "\"",
-                  board->rows, board->columns);
+                  "every other column %s separate the cells, remove them; if they are holes, add "
+                  "the line \"size = %" PRIu32 "x%" PRIu32 "\"",
+                  bars ? "is \"|\"; if the bars" : "of this shape is empty; if spaces", board->rows,
+                  board->columns);
 }
 
 /* Both numbers, or both single characters other than digits. "0101" is no number beside 255. */

@@ -15,10 +15,10 @@ enum status check_bare_row(const struct board_reader *reader, struct grid_state 
                            const struct grid_block *block, const struct board *board,
                            struct fault *fault);
 
-/* A shape typed as "# # #" would become cells that do not touch. */
-enum status check_shape_is_unspaced(const struct board_reader *reader,
-                                    const struct grid_block *block, const struct board *board,
-                                    struct fault *fault);
+/* A shape typed as "# # #", or a grid as "|.|.|", would become cells that do not touch. */
+enum status check_cells_touch(const struct board_reader *reader, const struct grid_state *grid,
+                              const struct grid_block *block, const struct board *board,
+                              struct fault *fault);
 
 /* A `free` that does not suit the file would make every cell a hole, and the answer YES. */
 enum status check_some_cell_is_free(struct grid_state *grid, const struct grid_block *block,

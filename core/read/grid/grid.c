@@ -148,8 +148,8 @@ enum status grid_next(struct board_reader *reader, struct arena *arena, struct b
                           : read_rows(reader, &block, bitmap, board->stride, fault);
     if (status == STATUS_OK && !grid->ragged)
         status = check_bare_row(reader, grid, &block, board, fault);
-    if (status == STATUS_OK && grid->ragged && !is_sheet(grid))
-        status = check_shape_is_unspaced(reader, &block, board, fault);
+    if (status == STATUS_OK)
+        status = check_cells_touch(reader, grid, &block, board, fault);
     if (status == STATUS_OK && reader->boards == 0 && !block.size.text.data)
         status = check_titles(reader, &grid->alphabet, block.pattern.shape, fault);
     if (status == STATUS_OK)

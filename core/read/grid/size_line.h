@@ -24,7 +24,7 @@ enum line_role {
 };
 
 /* A line of that form is a row if it has nothing but cells and is as wide as the lines below, or
- * could be neither their size nor the count. `below` stands behind it. */
+ * could be neither their size nor the count. `below` is the text after it. */
 enum line_role role_of_line(const struct alphabet *alphabet, const struct size_line *size,
                             struct text below, bool may_count);
 

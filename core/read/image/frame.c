@@ -179,7 +179,7 @@ static enum status refuse_size(const struct axis_survey surveys[2], bool lined,
         (void)add_to_reason(fault, "; it seems to have %" PRIu32 "x%" PRIu32, likely.rows,
                             likely.columns);
     return add_to_reason(fault, "; if the size is right, crop the picture to the board%s",
-                         lined ? "" : ", or draw a line around that");
+                         lined ? ", and fill in its holes" : ", or draw a line around that");
 }
 
 enum status find_frame(const struct shades *shades, struct arena *arena, struct cell_axis *across,

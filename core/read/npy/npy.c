@@ -69,6 +69,47 @@ static enum status hint_at_values(const struct board_reader *reader, struct elem
                          values[1].text);
 }
 
+/* One board's elements, with the bytes from one to its neighbours. */
+struct view {
+    const uint8_t *at;
+    size_t row_step;
+    size_t column_step;
+};
+
+/* In Fortran's order the boards are interleaved. */
+static struct view view_of(const struct npy_state *npy, uint64_t board)
+{
+    const struct npy_header *const header = &npy->header;
+    const size_t size = header->type.size;
+    if (header->fortran_order)
+        return (struct view){npy->elements + board * size, header->boards * size,
+                             header->rows * header->boards * size};
+    return (struct view){npy->elements + board * header->rows * header->columns * size,
+                         header->columns * size, size};
+}
+
+/* A picture in black and white has the shape (rows, columns, 3), or 4 with opacity. Taken as a
+ * stack, each row of it would have three equal cells, and not all rows would be alike. */
+static bool may_be_picture(const struct npy_state *npy, const struct host *host)
+{
+    const struct npy_header *const header = &npy->header;
+    const size_t size = header->type.size;
+    if (header->boards == 1 || (header->columns != 3 && header->columns != 4))
+        return false;
+    bool two_colours = false;
+    for (uint64_t board = 0; board < header->boards && !host_cancelled(host); board++) {
+        struct view view = view_of(npy, board);
+        for (uint64_t row = 0; row < header->rows; row++, view.at += view.row_step) {
+            const uint64_t red = element_load(view.at, size);
+            if (element_load(view.at + view.column_step, size) != red ||
+                element_load(view.at + 2 * view.column_step, size) != red)
+                return false;
+            two_colours |= red != element_load(npy->elements, size);
+        }
+    }
+    return two_colours;
+}
+
 enum status npy_start(struct board_reader *reader, const struct board_options *options,
                       struct fault *fault)
 {
@@ -82,6 +123,13 @@ enum status npy_start(struct board_reader *reader, const struct board_options *o
         status = check_length(reader, header, fault);
     if (status != STATUS_OK)
         return status;
+    npy->elements = reader->text.at;
+    if (!reader->size.rows && may_be_picture(npy, reader->text.host))
+        return refuse(
+            &reader->text, NULL, fault,
+            "the last axis may be the colours of one picture; if so, save array[:, :, 0]; "
+            "for a stack of boards, give --size %" PRIu64 "x%" PRIu64 OR_IN_THE_INI_FILE,
+            header->rows, header->columns);
     const struct bytes free = unquote(trim(string_bytes(options->free)));
     if (!element_from_text(header->type, free, &npy->free)) {
         if (free.size > 0)
@@ -93,7 +141,6 @@ enum status npy_start(struct board_reader *reader, const struct board_options *o
         return hint_at_values(reader, header->type, fault);
     }
     npy->hole = npy->free;
-    npy->elements = reader->text.at;
     (void)snprintf(reader->read_as, sizeof reader->read_as, "npy, free %s", show(free).text);
     return STATUS_OK;
 }
@@ -202,13 +249,6 @@ INLINED bool pack_run(struct board_reader *reader, struct run run, uint64_t *wor
     return true;
 }
 
-/* One board's elements, with the bytes from one to its neighbours. */
-struct view {
-    const uint8_t *at;
-    size_t row_step;
-    size_t column_step;
-};
-
 static enum status pack_by_rows(struct board_reader *reader, struct view view,
                                 const struct board *board, uint64_t *bitmap, struct fault *fault)
 {
@@ -282,14 +322,9 @@ enum status npy_next(struct board_reader *reader, struct arena *arena, struct bo
     uint64_t *const bitmap = allocate_board(arena, header->rows, header->columns, board);
     if (!bitmap)
         return STATUS_NO_MEMORY;
-    const size_t size = header->type.size;
-    const struct view by_rows = {reader->text.at, header->columns * size, size};
-    const struct view by_columns = {npy->elements + reader->boards * size, header->boards * size,
-                                    header->rows * header->boards * size};
-
-    /* In Fortran's order the boards are interleaved, and the cursor only measures progress. */
-    reader->text.at += header->rows * header->columns * size;
+    const struct view view = view_of(npy, reader->boards);
+    reader->text.at += header->rows * header->columns * header->type.size; /* to show progress */
     reader->at_end = reader->boards + 1 == header->boards;
-    return header->fortran_order ? pack_by_columns(reader, by_columns, board, bitmap, fault)
-                                 : pack_by_rows(reader, by_rows, board, bitmap, fault);
+    return header->fortran_order ? pack_by_columns(reader, view, board, bitmap, fault)
+                                 : pack_by_rows(reader, view, board, bitmap, fault);
 }
