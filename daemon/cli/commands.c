@@ -1,5 +1,6 @@
 #include "daemon/cli/commands.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 
@@ -25,4 +26,12 @@ const char *blame(char text[COMPLAINT_SIZE], const char *path, uint64_t line, co
     else
         snprintf(text, COMPLAINT_SIZE, "%s: %s\n", shown, reason);
     return text;
+}
+
+enum exit_status status_for_input(int error)
+{
+    const bool fault_of_file = error == 0 || error == ENOENT || error == EACCES || error == EPERM ||
+                               error == EISDIR || error == ENOTDIR || error == ELOOP ||
+                               error == ENAMETOOLONG || error == ENXIO;
+    return fault_of_file ? EXIT_REFUSED : EXIT_SYSTEM;
 }

@@ -43,6 +43,9 @@ enum {
 __attribute__((format(printf, 2, 3))) enum exit_status complain(enum exit_status status,
                                                                 const char *format, ...);
 
+/* For an input that got no answer. `error` is an errno value from opening or reading it, or 0. */
+enum exit_status status_for_input(int error);
+
 /* The line "PATH:LINE: reason", or "PATH: reason" if `line` is 0. Returns `text`. */
 const char *blame(char text[COMPLAINT_SIZE], const char *path, uint64_t line, const char *reason);
 

@@ -151,7 +151,7 @@ static enum exit_status tell_of_loss(const struct destination *destination, cons
 enum exit_status destination_await(const struct destination *destination, const char *drop)
 {
     const struct drop_path verdict = destination_verdict(destination, drop);
-    const uint64_t started_ms = monotonic_ns() / NS_PER_MS;
+    const uint64_t started_ms = monotonic_ms();
     uint64_t looked_ms = started_ms;
     uint64_t served_ms = started_ms;
     unsigned misses = 0;
@@ -162,7 +162,7 @@ enum exit_status destination_await(const struct destination *destination, const 
         if (looked_ms - served_ms > RESTART_MS)
             return tell("the daemon has stopped; when it runs again, see", verdict.text, "");
         usleep(poll_ms * 1000);
-        const uint64_t now_ms = monotonic_ns() / NS_PER_MS;
+        const uint64_t now_ms = monotonic_ms();
         if (now_ms - looked_ms < LOOK_MS)
             continue;
 

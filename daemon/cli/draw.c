@@ -79,7 +79,7 @@ static enum exit_status draw(const struct invocation *invocation, enum picture_f
         return complain(EXIT_SYSTEM, "cannot hold the picture: %s", strerror(result->error));
     char text[COMPLAINT_SIZE];
     fputs(blame(text, drawing.job.name, result->fault.line, result->fault.reason), stderr);
-    return result->error == 0 || is_fault_of_file(result->error) ? EXIT_REFUSED : EXIT_SYSTEM;
+    return status_for_input(result->error);
 }
 
 static int save(const char *path, struct bytes picture)
@@ -106,7 +106,7 @@ static bool is_the_board(const char *board, const char *path)
     struct stat one;
     struct stat other;
     return (strcmp(board, "-") == 0 ? fstat(STDIN_FILENO, &one) : stat(board, &one)) == 0 &&
-           stat(path, &other) == 0 && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+           stat(path, &other) == 0 && same_file(&one, &other);
 }
 
 enum exit_status command_draw(const struct invocation *invocation)

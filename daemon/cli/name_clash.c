@@ -24,6 +24,7 @@ static int compare_names(const void *one, const void *other)
     return strcmp(basename(*(const char *const *)one), basename(*(const char *const *)other));
 }
 
+/* A path that ends in a slash has no name, but is a folder and gets no verdict. */
 enum exit_status refuse_equal_names(const char *const *paths, size_t count)
 {
     const char **const sorted = calloc(count, sizeof *sorted);
@@ -36,7 +37,7 @@ enum exit_status refuse_equal_names(const char *const *paths, size_t count)
         if (strcmp(sorted[i], "-") == 0)
             status = complain(EXIT_USAGE, "--outbox names verdicts after their files, so it "
                                           "cannot take standard input");
-        else if (i > 0 && compare_names(&sorted[i - 1], &sorted[i]) == 0)
+        else if (i > 0 && *basename(sorted[i]) && compare_names(&sorted[i - 1], &sorted[i]) == 0)
             status = refuse_pair(sorted[i - 1], sorted[i], "");
     }
     free(sorted);

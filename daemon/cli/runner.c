@@ -34,12 +34,16 @@ static void answer_in_outbox(struct job *job, struct worker *worker, const struc
     draft_discard(&draft);
 }
 
-static void answer(struct job *job, struct worker *worker, struct session *session,
-                   const char *path)
+static void answer(struct job *job, struct worker *worker, struct session *session, size_t number)
 {
+    const char *const path = session->files[number];
     const bool to_outbox = session->invocation->to_outbox;
     job->name = to_outbox ? basename(path) : operand_name(path);
     job->fd = operand_open(path);
+
+    /* Pipes are read one at a time, and one writer may be filling several, from the first on. */
+    if (job->fd >= 0 && lseek(job->fd, 0, SEEK_CUR) < 0)
+        worker_await_turn(worker, &session->order.turn, number);
     if (to_outbox && job->fd >= 0)
         answer_in_outbox(job, worker, &session->outbox);
     else
@@ -74,7 +78,7 @@ static enum exit_status judge(struct session *session, const struct answered_fil
     if (result->outcome == JOB_OUTPUT_FAILED || result->outcome == JOB_CANCELLED)
         return EXIT_SYSTEM;
     *fault = result->fault;
-    return result->error == 0 || is_fault_of_file(result->error) ? EXIT_REFUSED : EXIT_SYSTEM;
+    return status_for_input(result->error);
 }
 
 /* So that whoever reads json or judge line by line finds a result for each file. */
@@ -126,7 +130,7 @@ static void answer_files(struct pool_task *task, struct worker *worker)
                                              .capacity = session->buffer_size,
                                              .overflow = -1};
         runner->file = number;
-        answer(job, worker, session, session->files[number]);
+        answer(job, worker, session, number);
         runner->file = NO_FILE;
 
         const struct answered_file file = {runner->printout, job->result, job->options};

@@ -49,7 +49,7 @@ struct named_file {
 
 static enum exit_status fail_on_input(const char *what, const char *path, int error)
 {
-    return complain_cannot(is_fault_of_file(error) ? EXIT_REFUSED : EXIT_SYSTEM, what, path, error);
+    return complain_cannot(status_for_input(error), what, path, error);
 }
 
 static enum exit_status refuse_size(const char *path, uint64_t limit)
@@ -65,7 +65,7 @@ static enum exit_status copy(struct named_file from, struct named_file to, uint6
 {
     uint8_t buffer[64 * 1024];
     for (uint64_t total = 0; total <= limit;) {
-        const ssize_t size = read_waiting(from.fd, buffer, sizeof buffer);
+        const ssize_t size = read_waiting(from.fd, buffer, sizeof buffer, NULL);
         if (size <= 0)
             return size == 0 ? EXIT_DONE : fail_on_input("read", from.name, errno);
         const int error = file_write(to.fd, (struct bytes){buffer, (size_t)size});

@@ -30,7 +30,7 @@ static enum exit_status load(const char *path, const char *limit_key, uint64_t l
     if (status == STATUS_NO_MEMORY)
         fault_past_size(&fault, "the file needs more room", "memory", arena->reserved);
     reject(path, 0, fault.reason);
-    return input->error == 0 || is_fault_of_file(input->error) ? EXIT_REFUSED : EXIT_SYSTEM;
+    return status_for_input(input->error);
 }
 
 static enum status verify_all(struct board_reader *reader, struct verifier *verifier,

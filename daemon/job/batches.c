@@ -104,7 +104,7 @@ static bool read_batch(struct batch *batch)
 static enum status write_in_turn(void *context, struct bytes bytes)
 {
     struct batch *const batch = context;
-    job_host_enter(&batch->host, PHASE_COUNT);
+    job_host_enter(&batch->host, PHASE_WAIT);
     worker_await_turn(batch->host.worker, &batch->all->order.turn, batch->number);
     job_host_enter(&batch->host, PHASE_WRITE);
     return limits_write(batch->all->limits, batch->picture, bytes);
@@ -248,7 +248,7 @@ static bool take_batch(struct batches *all, struct worker *worker, struct offer 
         batch.number, {(const uint8_t *)"", 0}, &batch.totals, sizeof batch.totals};
     batch.totals.status = answer_batch(&batch, &part.output);
     batch.totals.memory_wanted = MAX(batch.totals.memory_wanted, arena->wanted);
-    job_host_enter(&batch.host, PHASE_COUNT);
+    job_host_enter(&batch.host, PHASE_WAIT);
     order_finish(&all->order, worker, &part, add_to_job, &batch);
     arena_rewind(arena, mark);
     job_host_close(&batch.host);

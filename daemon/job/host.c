@@ -31,7 +31,7 @@ void job_host_open(struct job_host *host, struct job_limits *limits, struct work
         .core = {host, cancelled, parallel_for, progress, limits->job->settings->workers},
         .limits = limits,
         .worker = worker,
-        .phase = PHASE_COUNT};
+        .phase = PHASE_WAIT};
 }
 
 void job_host_enter(struct job_host *host, enum job_phase phase)
@@ -39,12 +39,12 @@ void job_host_enter(struct job_host *host, enum job_phase phase)
     struct job *const job = host->limits->job;
     if (job->timed) {
         const uint64_t now = monotonic_ns();
-        if (host->phase != PHASE_COUNT)
+        if (host->phase != PHASE_WAIT)
             host->phase_ns[host->phase] += now - host->phase_started_ns;
         host->phase_started_ns = now;
     }
     host->phase = phase;
-    if (host->shows_progress && phase != PHASE_COUNT) {
+    if (host->shows_progress && phase != PHASE_WAIT) {
         job->progress.phase = phase;
         job->progress.stage = STAGE_MATCH;
         job->progress.left = 0;
@@ -54,7 +54,7 @@ void job_host_enter(struct job_host *host, enum job_phase phase)
 void job_host_close(struct job_host *host)
 {
     struct job *const job = host->limits->job;
-    job_host_enter(host, PHASE_COUNT);
+    job_host_enter(host, PHASE_WAIT);
     for (enum job_phase phase = 0; job->timed && phase < PHASE_COUNT; phase++)
         job->result.phase_ns[phase] += host->phase_ns[phase];
 }

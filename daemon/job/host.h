@@ -17,7 +17,6 @@ struct job_host {
 
 void job_host_open(struct job_host *host, struct job_limits *limits, struct worker *worker);
 
-/* PHASE_COUNT stands for waiting. */
 void job_host_enter(struct job_host *host, enum job_phase phase);
 
 /* Adds the worker's times to the job's. The core may go on using the host. */

@@ -14,6 +14,7 @@
 enum {
     PIECE_SIZE = 2 << 20, /* a huge page, and under a millisecond of copying */
     FIRST_STREAM_PIECE = 64 << 10,
+    READABLE_WAIT_MS = 50,
     SETTING_TEXT_SIZE = 256,
 };
 
@@ -87,12 +88,23 @@ static enum status load_regular(struct input *input, uint64_t limit, const struc
     return input->error != 0 || input->changed ? STATUS_BAD_INPUT : STATUS_OK;
 }
 
-ssize_t read_waiting(int fd, void *buffer, size_t size)
+bool becomes_readable(int fd)
 {
-    ssize_t got;
-    while ((got = read(fd, buffer, size)) < 0 && errno == EAGAIN)
-        (void)poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, -1);
-    return got;
+    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, READABLE_WAIT_MS) > 0;
+}
+
+/* It must ask first: a FIFO that has had no writer yet would read as empty. */
+ssize_t read_waiting(int fd, void *buffer, size_t size, const struct host *host)
+{
+    while (!host_cancelled(host)) {
+        if (!becomes_readable(fd))
+            continue;
+        const ssize_t got = read(fd, buffer, size);
+        if (got >= 0 || errno != EAGAIN)
+            return got;
+    }
+    errno = ECANCELED;
+    return -1;
 }
 
 /* Nothing in an arena moves, so the buffer grows in place. */
@@ -103,8 +115,6 @@ static enum status load_stream(struct input *input, uint64_t limit, const struct
     const size_t start = arena_mark(arena);
     size_t size = 0;
     for (size_t room = 0; size <= limit;) {
-        if (host_cancelled(host))
-            return STATUS_CANCELLED;
         if (size == room) {
             const size_t piece =
                 MIN(FIRST_STREAM_PIECE * (1 + room / FIRST_STREAM_PIECE / 4), 4 * PIECE_SIZE);
@@ -112,7 +122,9 @@ static enum status load_stream(struct input *input, uint64_t limit, const struct
                 return STATUS_NO_MEMORY;
             room += piece;
         }
-        const ssize_t got = read_waiting(input->fd, data + size, room - size);
+        const ssize_t got = read_waiting(input->fd, data + size, room - size, host);
+        if (host_cancelled(host))
+            return STATUS_CANCELLED;
         if (got == 0) {
             arena_rewind(arena, start + size);
             input->bytes = (struct bytes){data, size};
@@ -177,17 +189,16 @@ enum status input_start_reader(const struct input *input, const struct settings 
 
 int operand_open(const char *operand)
 {
-    return strcmp(operand, "-") == 0 ? dup(STDIN_FILENO)
-                                     : open(operand, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (strcmp(operand, "-") == 0)
+        return dup(STDIN_FILENO);
+
+    /* Nothing could cancel the wait for a FIFO's writer. That for another's lease has an end. */
+    const int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY;
+    const int fd = open(operand, flags | O_NONBLOCK);
+    return fd < 0 && errno == EWOULDBLOCK ? open(operand, flags) : fd;
 }
 
 const char *operand_name(const char *operand)
 {
     return strcmp(operand, "-") == 0 ? "<stdin>" : operand;
-}
-
-bool is_fault_of_file(int error)
-{
-    return error == ENOENT || error == EACCES || error == EPERM || error == EISDIR ||
-           error == ENOTDIR || error == ELOOP || error == ENAMETOOLONG || error == ENXIO;
 }

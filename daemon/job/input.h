@@ -42,16 +42,17 @@ enum status input_start_reader(const struct input *input, const struct settings 
                                const struct host *host, struct board_options *options,
                                struct board_reader *reader, struct fault *fault);
 
-/* Like read(), but it also waits for a descriptor that someone has made non-blocking. */
-ssize_t read_waiting(int fd, void *buffer, size_t size);
+/* Waits a twentieth of a second at most for data, its end or an error. */
+bool becomes_readable(int fd);
 
-/* Opens a file that a user named, where "-" is standard input. -1, with errno set, on failure. */
+/* Like a blocking read(), on any descriptor, until the host cancels. */
+ssize_t read_waiting(int fd, void *buffer, size_t size, const struct host *host);
+
+/* Opens a file that a user named, where "-" is standard input. -1, with errno set, on failure.
+ * Unless it is a regular file, only read_waiting() may read it. */
 int operand_open(const char *operand);
 
 /* What messages and verdicts call it. */
 const char *operand_name(const char *operand);
-
-/* Whether an errno value from opening or reading is about that file, and not about the system. */
-bool is_fault_of_file(int error);
 
 #endif

@@ -135,6 +135,8 @@ static enum status answer_input(struct job *job, struct input *input, struct wor
 {
     /* A pipe cannot be read again, so its job could not let go of its memory. */
     const bool alone = job->alone || !input_is_regular(input);
+    while (!input_is_regular(input) && !job->cancelled && !becomes_readable(input->fd))
+        continue; /* other jobs go on until its writer begins */
     struct job_limits limits = {.job = job, .deadline_ns = UINT64_MAX};
     worker_enter(worker, alone);
     const enum status status = attempt(&limits, input, worker, true);

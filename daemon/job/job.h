@@ -48,6 +48,7 @@ enum job_phase {
     PHASE_CHECK,
     PHASE_WRITE,
     PHASE_COUNT,
+    PHASE_WAIT, /* is neither timed nor shown */
 };
 
 struct job_result {

@@ -194,6 +194,19 @@ static void files_keep_their_order_behind_a_slow_one(void **state)
     assert_int_equal(count_entries("tmp", "*"), 0);
 }
 
+/* The last pipe has something to read first, and ends last. A board is more than a pipe holds. */
+static void pipes_are_read_in_the_order_of_the_operands(void **state)
+{
+    (void)state;
+    write_file("board", repeated(text("%s\n", repeated(".", 400)), 400));
+    const struct ended ended =
+        shell("mkfifo a b c; $DOMINOD solve --output judge --workers 4 a b c & "
+              "exec 5>c; printf . >&5; exec 4>b; cat board >a; cat board >&4; exec 4>&-; "
+              "echo . >&5; exec 5>&-; wait $!");
+    assert_string_equal(ended.out, "YES\nYES\nYES\n");
+    assert_int_equal(ended.status, 0);
+}
+
 static void timings_end_standard_error(void **state)
 {
     (void)state;
@@ -276,6 +289,7 @@ int main(void)
         scratch_test(the_bytes_depend_on_neither_workers_nor_instruction_set),
         scratch_test(a_long_file_is_printed_up_to_its_first_bad_board),
         scratch_test(files_keep_their_order_behind_a_slow_one),
+        scratch_test(pipes_are_read_in_the_order_of_the_operands),
         scratch_test(timings_end_standard_error),
         scratch_test(long_work_shows_progress_on_a_terminal_only),
         scratch_test(a_long_count_shows_the_primes_that_are_left),

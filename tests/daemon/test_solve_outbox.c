@@ -1,6 +1,8 @@
 /* solve --outbox */
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tests/support/process.h"
 
@@ -45,6 +47,16 @@ static void inputs_without_a_name_of_their_own_are_refused_at_once(void **state)
     assert_int_equal(dominod("solve", "--outbox", "", "a").status, 2);
     assert_false(exists("out"));
     assert_int_equal(dominod("solve", "--outbox", "b/out", "a").status, 3);
+}
+
+static void folders_among_the_operands_do_not_hold_up_the_files(void **state)
+{
+    (void)state;
+    make_folder("one");
+    make_folder("two");
+    write_file("board", "2 2 0\n");
+    assert_int_equal(dominod("solve", "--outbox", "out", "one/", "two/", "board").status, 1);
+    assert_true(exists("out/board.verdict"));
 }
 
 static void the_first_hundred_boards_are_drawn_alike_by_any_number_of_workers(void **state)
@@ -119,6 +131,23 @@ static void a_signal_leaves_finished_verdicts_and_no_draft(void **state)
     assert_int_equal(count_entries("out", "*"), 1);
 }
 
+static void a_signal_ends_the_wait_for_a_pipe(void **state)
+{
+    (void)state;
+    assert_int_equal(shell("mkfifo silent stalled").status, 0);
+    const int writer = open("stalled", O_RDWR | O_CLOEXEC);
+    assert_int_equal(write(writer, "2 2", 3), 3);
+    for (const char *const *pipe = WORDS("silent", "stalled"); *pipe; pipe++) {
+        const char *const out = text("out-%s", *pipe);
+        const struct process solve =
+            process_start((struct launch){.arguments = WORDS("solve", "--outbox", out, *pipe)});
+        wait_until(exists(out) && process_sleeps(solve));
+        assert_int_equal(process_stop(solve, SIGTERM).status, 128 + SIGTERM);
+        assert_int_equal(count_entries(out, "*"), 0);
+    }
+    close(writer);
+}
+
 static void a_verdict_that_cannot_be_written_is_status_3_and_leaves_nothing(void **state)
 {
     (void)state;
@@ -136,12 +165,14 @@ int main(void)
         scratch_test(each_file_gets_the_verdict_that_the_daemon_would_write),
         scratch_test(only_the_flag_sends_verdicts_to_an_outbox),
         scratch_test(inputs_without_a_name_of_their_own_are_refused_at_once),
+        scratch_test(folders_among_the_operands_do_not_hold_up_the_files),
         scratch_test(the_first_hundred_boards_are_drawn_alike_by_any_number_of_workers),
         scratch_test(a_second_run_sets_the_first_verdict_and_pictures_aside),
         scratch_test(a_picture_of_an_earlier_board_never_stays_beside_a_new_verdict),
         scratch_test(names_that_differ_in_case_are_two_where_the_outbox_tells_them_apart),
         scratch_test(a_job_that_runs_again_alone_starts_its_verdict_afresh),
         scratch_test(a_signal_leaves_finished_verdicts_and_no_draft),
+        scratch_test(a_signal_ends_the_wait_for_a_pipe),
         scratch_test(a_verdict_that_cannot_be_written_is_status_3_and_leaves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
