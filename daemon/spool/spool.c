@@ -171,13 +171,20 @@ enum status spool_reopen(struct spool *spool, struct fault *fault)
     enum status status = open_parts(&fresh, spool, fault);
     if (status == STATUS_OK) {
         outbox_expect_pictures(true);
-        if (!spool_is_in_place(spool, SPOOL_OUTBOX))
-            outbox_sweep(&spool->outbox);
+        struct outbox old_outbox = spool->outbox;
+        old_outbox.folder = spool_is_in_place(spool, SPOOL_OUTBOX)
+                                ? -1
+                                : fcntl(old_outbox.folder, F_DUPFD_CLOEXEC, 0);
         DIR *old_work =
             spool_is_in_place(spool, SPOOL_WORK) ? NULL : folder_list(spool->fd[SPOOL_WORK], ".");
         for (enum spool_part part = SPOOL_ROOT; part < SPOOL_PARTS; part++)
             dup3(fresh.fd[part], spool->fd[part], O_CLOEXEC);
         spool->shared = folder_is_shared(spool->fd[SPOOL_INBOX]);
+
+        /* Only now do workers start their drafts in the new one. */
+        if (old_outbox.folder >= 0)
+            outbox_sweep(&old_outbox);
+        outbox_close(&old_outbox);
 
         /* An input that cannot be moved stays where the folder's mover put it. */
         for (const struct dirent *entry; old_work && (entry = folder_next(old_work));)
