@@ -70,7 +70,7 @@ void pool_call_helpers(struct pool *pool, struct offer *offer)
 {
     const size_t calls = MIN(POOL_CALLS_PER_WORKER, offer->wanted - offer->called);
     offer->called += calls;
-    pool_start_threads(pool, offer->called - MIN(offer->called, offer->helpers));
+    pool_start_threads(pool, pool->queued + offer->called - MIN(offer->called, offer->helpers));
     for (size_t call = 0; call < calls; call++)
         pthread_cond_signal(&pool->work);
 }

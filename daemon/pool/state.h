@@ -50,7 +50,7 @@ struct pool {
     struct arena_budget waiting_room;
     size_t worker_count;
 
-    alignas(CACHE_LINE) atomic_size_t news; /* counts the signals of both condition variables */
+    alignas(CACHE_LINE) atomic_size_t news; /* counts what workers wait for, for those that spin */
     struct worker workers[];                /* worker_count + POOL_SPARE_THREADS */
 };
 

@@ -94,7 +94,7 @@ static void post_offer(struct worker *worker, struct offer *offer, size_t wanted
     offer->wanted = wanted_helpers;
     offer->called = 0;
     pool_call_helpers(pool, offer);
-    pool_announce(pool, &pool->change);
+    pool_announce(pool, &pool->change); /* which all that spin see too */
     pthread_mutex_unlock(&pool->mutex);
 }
 
