@@ -111,7 +111,7 @@ enum dominod_grid {
     DOMINOD_TILING = 0,
 
     /* Why there is no tiling. The cells '*' have one colour on a chessboard, so each needs a domino
-     * of its own, but they have fewer free neighbours 'o' than they are. */
+     * of its own, but there are fewer free neighbours 'o' than '*'. */
     DOMINOD_OBSTACLE = 1,
 
     /* Arrows for the forced dominoes, '*' for loose cells and 'o' for their free neighbours. */
@@ -125,8 +125,8 @@ bool dominod_grid(const struct dominod_solver *solver, enum dominod_grid grid, c
 /* Loose cells of one colour and their neighbours, as far as they hang together. */
 struct dominod_region {
     int64_t white;     /* 1 if its loose cells are white, and 0 if they are black */
-    int64_t cells;     /* of both kinds */
-    int64_t uncovered; /* so many of them, in every tiling with the most dominoes */
+    int64_t cells;     /* the loose ones and their neighbours */
+    int64_t uncovered; /* cells that every tiling with the most dominoes leaves uncovered */
     int64_t row;       /* of its first cell, from 1 */
     int64_t column;
 };

@@ -8,7 +8,7 @@
 
 /* Loose cells of one colour and their free neighbours, as far as they hang together. */
 struct region {
-    uint64_t cells;     /* of both kinds */
+    uint64_t cells;     /* the loose ones and their neighbours */
     uint64_t uncovered; /* its loose cells less their neighbours */
     uint32_t row;       /* of its first cell in reading order */
     uint32_t column;

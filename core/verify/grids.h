@@ -4,8 +4,8 @@
 
 #include "core/verify/claims.h"
 
-/* Takes the ">", "v" and "*" of the claimed grids as the bitmaps of `proof`, in the trial's arena.
- * Refuses a grid that is not the size of the board. */
+/* Takes the arrows and the "*" of the claimed grids as the bitmaps of `proof`, in the trial's
+ * arena. Refuses a grid that is not the size of the board. */
 enum status grids_to_proof(const struct trial *trial, struct proof *proof);
 
 /* Accepts a claimed grid if each of its symbols is what the accepted proof looks like there. */

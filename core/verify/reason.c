@@ -15,7 +15,7 @@ struct fact {
 };
 
 /* The next run of letters or of digits, which is empty at the end. */
-static struct bytes take_word(struct bytes *text)
+static struct bytes take_token(struct bytes *text)
 {
     const uint8_t *end = text->data + text->size;
     const uint8_t *start = text->data;
@@ -34,9 +34,8 @@ static bool is_noun(struct bytes word, const char *singular)
     return singular && is_word((struct bytes){word.data, word.size - plural}, singular);
 }
 
-static enum status verify_number(struct bytes before, struct bytes digits, struct bytes after,
-                                 uint64_t line, const struct solution *solution,
-                                 struct fault *fault)
+static enum status verify_fact(struct bytes before, struct bytes digits, struct bytes after,
+                               uint64_t line, const struct solution *solution, struct fault *fault)
 {
     static const struct fact facts[] = {
         {"row", NULL, "the obstacle's first row", FIELD_OBSTACLE_ROW},
@@ -67,12 +66,12 @@ enum status reason_verify(const struct claim *reason, const struct solution *sol
 {
     struct bytes rest = reason->text;
     struct bytes before = {rest.data, 0};
-    struct bytes word = take_word(&rest);
+    struct bytes word = take_token(&rest);
     enum status status = STATUS_OK;
     while (status == STATUS_OK && word.size > 0) {
-        struct bytes after = take_word(&rest);
+        struct bytes after = take_token(&rest);
         if (is_digit(word.data[0]))
-            status = verify_number(before, word, after, reason->line, solution, fault);
+            status = verify_fact(before, word, after, reason->line, solution, fault);
         before = word;
         word = after;
     }

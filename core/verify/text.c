@@ -97,9 +97,9 @@ enum status claims_read_text(struct verdict_cursor *cursor, const struct board *
     claims->line = claims->of[FIELD_VERDICT].line = line.number;
     claims->answer = answer_named(line.text);
     uint64_t count;
-    if (number_in(line.text, &count))
+    if (number_in(line.text, &count) || is_word(line.text, "UNIQUE") || is_word(line.text, "MANY"))
         return fault_set(fault, STATUS_BAD_PROOF, line.number,
-                         "a bare count has no proof; solve with output = text or json");
+                         "a judge's line has no proof; solve with output = text or json");
     if (claims->answer == ANSWER_NONE)
         return refuse(&line, "a verdict, which starts with YES or NO", fault);
     cursor_pass(cursor, line.text.size);

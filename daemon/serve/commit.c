@@ -8,8 +8,7 @@
 #include "daemon/clock.h"
 #include "daemon/spool/files.h"
 
-/* The loop looks at the folders before it starts an attempt. After this long, so does the commit.
- */
+/* The loop checked the outbox's path when it started the attempt. An older one checks again. */
 enum {
     CHECK_TRUSTED_MS = 50
 };

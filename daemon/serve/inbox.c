@@ -199,7 +199,8 @@ static void list_work(struct inbox *inbox)
         inbox->scan_due_ms = inbox->list_work ? monotonic_ms() + SCAN_RETRY_MS : 0;
 }
 
-/* What a `submit` leaves when it is killed. One that is still reading its pipe will say so. */
+/* What a `submit` leaves when it is killed. One whose pipe was silent for an hour loses its file
+ * too, and reports the failed rename. */
 static void remove_if_abandoned(const struct inbox *inbox, const char *name)
 {
     int folder = inbox->spool->fd[SPOOL_INBOX];

@@ -42,7 +42,8 @@ static int make_folder(const char *path, mode_t mode)
     if (mkdir(path, mode & ~(mode_t)S_ISGID) != 0)
         return errno == EEXIST ? 0 : errno;
 
-    /* mkdir does not set this bit. The service may not either, but inherits it from its spool. */
+    /* mkdir does not set this bit. Under RestrictSUIDSGID chmod fails, but the folder inherits the
+     * bit from the spool. */
     if (mode & S_ISGID)
         (void)chmod(path, mode);
     return 0;

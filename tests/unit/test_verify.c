@@ -114,7 +114,8 @@ static void malformed_text_is_refused_with_the_cause(void **state)
 {
     static const struct forgery forgeries[] = {
         {"YES", "4 3 2", 1, "starts with YES or NO"},
-        {"YES", "5", 1, "a bare count has no proof"},
+        {"YES", "5", 1, "a judge's line has no proof"},
+        {"YES", "MANY", 1, "a judge's line has no proof"},
         {"YES", "\xff\xfeY", 1, "UTF-16"},
         {"YES", "YES\nYES", 1, "no proof; solve with output = text or json"},
         {"YES", "ERROR\nreason: too slow\nYES", 1, "an ERROR, not an answer: too slow"},
