@@ -17,8 +17,8 @@
 enum {
     COMMIT_STEP = 256 << 10, /* a multiple of every page size */
     HUGE_PAGE = 2 << 20,
-    MOST_ROUNDED = 8 << 20, /* up to this size, an arena is rounded up to a whole huge page */
-    WASTE_DIVISOR = 32,     /* above it, only if that wastes at most 1/32 */
+    MOST_ROUNDED = 16 << 20, /* up to this size, an arena is rounded up to a whole huge page */
+    WASTE_DIVISOR = 32,      /* above it, only if that wastes at most 1/32 */
     AMPLE_BUDGET = 64 << 20,
     UNCOMMITTED = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
 };

@@ -22,16 +22,17 @@ bool turn_board_flat(const struct sweeps *sweeps, const struct board *upright, s
     return cells;
 }
 
-/* Replaces a bitmap, of which `rows` rows from `top` on are stored, unless it is NULL. */
-static bool turn_bitmap(const struct sweeps *sweeps, const struct board *flat, uint32_t top,
-                        uint32_t rows, struct arena *arena, const uint64_t **bitmap)
+/* Returns the upright form of a bitmap of which `rows` rows from `top` on are stored, or NULL for
+ * NULL. It takes its words from `*room`. */
+static const uint64_t *turn_bitmap(const struct sweeps *sweeps, const struct board *flat,
+                                   const uint64_t *bitmap, uint32_t top, uint32_t rows,
+                                   uint64_t **room)
 {
-    if (!*bitmap)
-        return true;
-    uint64_t *const upright = arena_alloc_zeroed(arena, flat->columns, sizeof *upright);
-    if (upright)
-        sweeps->turn_upright(*bitmap, top, rows, flat->columns, upright);
-    *bitmap = upright;
+    if (!bitmap)
+        return NULL;
+    uint64_t *const upright = *room;
+    *room += flat->columns;
+    sweeps->turn_upright(bitmap, top, rows, flat->columns, upright);
     return upright;
 }
 
@@ -39,11 +40,19 @@ bool turn_proof_upright(const struct sweeps *sweeps, const struct board *flat, s
                         struct proof *proof)
 {
     const struct obstacle band = proof->obstacle;
-    proof->obstacle = (struct obstacle){band.cells, 0, band.cells ? flat->columns : 0};
-    proof->tiling = (struct tiling){.right = proof->tiling.down, .down = proof->tiling.right};
-    return turn_bitmap(sweeps, flat, 0, flat->rows, arena, &proof->tiling.right) &&
-           turn_bitmap(sweeps, flat, 0, flat->rows, arena, &proof->tiling.down) &&
-           turn_bitmap(sweeps, flat, band.top, band.rows, arena, &proof->obstacle.cells);
+    const struct tiling tiling = proof->tiling;
+
+    /* In one piece, since the end of an arena may be in small pages, which are slow to come. */
+    const size_t bitmaps = (band.cells ? 1U : 0U) + (tiling.right ? 2U : 0U);
+    uint64_t *room = arena_alloc_zeroed(arena, bitmaps * flat->columns, sizeof *room);
+    if (!room)
+        return false;
+    proof->obstacle =
+        (struct obstacle){turn_bitmap(sweeps, flat, band.cells, band.top, band.rows, &room), 0,
+                          band.cells ? flat->columns : 0};
+    proof->tiling.down = turn_bitmap(sweeps, flat, tiling.right, 0, flat->rows, &room);
+    proof->tiling.right = turn_bitmap(sweeps, flat, tiling.down, 0, flat->rows, &room);
+    return true;
 }
 
 /* Piece n starts at word n * folded.stride of the flat board, and in row n * pitch of the folded
