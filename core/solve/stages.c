@@ -23,7 +23,8 @@ struct solver {
     uint64_t least;     /* cells that are known to stay uncovered */
     unsigned prunings;
     uint32_t last_side;           /* of the latest windows, */
-    atomic_uint_least64_t visits; /* and how many their searches made */
+    atomic_uint_least64_t visits; /* how many their searches made, */
+    uint64_t paths;               /* and how many they found */
     struct obstacle_site obstacle;
 };
 
@@ -85,14 +86,17 @@ static void match_in_windows(struct solver *solver, uint32_t side, uint32_t shif
 {
     solver->last_side = side;
     solver->visits = 0;
+    const uint64_t uncovered = *solver->mosaic->uncovered;
     if (room_left(solver) > 0)
         pass_run(pass_in_squares(solver->mosaic, side, shift), match_window, solver);
+    solver->paths = (uncovered - *solver->mosaic->uncovered) / 2;
 }
 
 /* Whether more windows are likely to take work from the last one, which has one thread. */
 static bool windows_were_busy(const struct solver *solver)
 {
-    return solver->visits > solver->blocks / 16 && room_left(solver) > FEW_PATHS;
+    return solver->visits > solver->blocks / 16 &&
+           MIN(solver->paths, room_left(solver)) > FEW_PATHS;
 }
 
 /* After windows of one size, larger ones have at most a path to find for each cell along their
