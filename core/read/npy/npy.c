@@ -262,31 +262,34 @@ static enum status pack_by_rows(struct board_reader *reader, struct view view,
     return STATUS_OK;
 }
 
+/* A word from each of two squares of 64 by 64 cells, which are turned together. */
+typedef uint64_t word_pair __attribute__((vector_size(16)));
+
 /* Exchanges bit i of word j with bit j of word i, in ever smaller squares. */
-static void transpose_bits(uint64_t words[64])
+static void transpose_bits(word_pair words[64])
 {
     uint64_t low = UINT32_MAX;
 #pragma GCC unroll 6
     for (size_t side = 32; side > 0; side /= 2, low ^= low << side)
         for (size_t first = 0; first < 64; first += 2 * side)
             for (size_t i = first; i < first + side; i++) {
-                const uint64_t differing = (words[i] >> side ^ words[i + side]) & low;
+                const word_pair differing = (words[i] >> side ^ words[i + side]) & low;
                 words[i] ^= differing << side;
                 words[i + side] ^= differing;
             }
 }
 
-/* Packs the first 64 of `columns`, each into one word of every square of 64 words. */
+/* Packs the first 128 of `columns`, each into one word of every 64 pairs. */
 static bool pack_columns(struct board_reader *reader, struct view view, size_t rows, size_t columns,
-                         uint64_t *squares, struct fault *fault)
+                         word_pair *squares, struct fault *fault)
 {
-    if (columns < 64)
+    if (columns < 128)
         memset(squares, 0, (rows + 63) / 64 * 64 * sizeof *squares);
-    for (size_t i = 0; i < MIN(columns, 64); i++) {
+    for (size_t i = 0; i < MIN(columns, 128); i++) {
         const struct run run = {view.at + i * view.column_step, view.row_step, rows};
         for (size_t row = 0; row < rows && i + PREFETCHED_COLUMNS < columns; row += 64)
             __builtin_prefetch(run.at + PREFETCHED_COLUMNS * view.column_step + row * run.step);
-        if (!pack_run(reader, run, squares + i, 64, fault))
+        if (!pack_run(reader, run, (uint64_t *)&squares[i % 64] + i / 64, 128, fault))
             return false;
     }
     return true;
@@ -296,9 +299,9 @@ static bool pack_columns(struct board_reader *reader, struct view view, size_t r
 static enum status pack_by_columns(struct board_reader *reader, struct view view,
                                    const struct board *board, uint64_t *bitmap, struct fault *fault)
 {
-    uint64_t squares[BAND_ROWS];
+    word_pair squares[BAND_ROWS];
     for (size_t top = 0; top < board->rows; top += BAND_ROWS)
-        for (size_t left = 0; left < board->columns; left += 64) {
+        for (size_t left = 0; left < board->columns; left += 128) {
             const size_t rows = MIN(board->rows - top, BAND_ROWS);
             struct view band = view;
             band.at += top * view.row_step + left * view.column_step;
@@ -308,8 +311,12 @@ static enum status pack_by_columns(struct board_reader *reader, struct view view
                 return STATUS_BAD_INPUT;
             for (size_t row = 0; row < rows; row += 64)
                 transpose_bits(squares + row);
-            for (size_t row = 0; row < rows; row++)
-                bitmap[(top + row) * board->stride + left / 64] = squares[row];
+            for (size_t row = 0; row < rows; row++) {
+                uint64_t *const words = &bitmap[(top + row) * board->stride + left / 64];
+                words[0] = squares[row][0];
+                if (left + 64 < board->columns)
+                    words[1] = squares[row][1];
+            }
         }
     return STATUS_OK;
 }
