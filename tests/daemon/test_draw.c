@@ -34,6 +34,17 @@ static void name_alone_decides_the_format(void **state)
     assert_refused(dominod("draw", "-", "png"), 2, "must end in .png or .svg");
 }
 
+static void legend_explains_every_mark_of_a_structure(void **state)
+{
+    (void)state;
+    write_file("board", "free = .\n...##...#..\n#.####.####\n");
+    assert_int_equal(dominod("draw", "--goal", "structure", "board", "a.svg").status, 0);
+    const char *const picture = read_file("a.svg", NULL);
+    assert_int_equal(occurrences(picture, ">1 forced domino<"), 1);
+    assert_int_equal(occurrences(picture, ">3 loose cells<"), 2);
+    assert_int_equal(occurrences(picture, ">1 neighbour<"), 2);
+}
+
 static void blank_picture_gives_nothing_away(void **state)
 {
     (void)state;
@@ -74,6 +85,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(picture_is_the_one_that_the_outbox_gets),
         scratch_test(name_alone_decides_the_format),
+        scratch_test(legend_explains_every_mark_of_a_structure),
         scratch_test(blank_picture_gives_nothing_away),
         scratch_test(failure_leaves_an_earlier_picture_alone),
         scratch_test(picture_that_cannot_be_written_is_status_3),

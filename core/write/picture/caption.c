@@ -64,14 +64,20 @@ static void compose_obstacle(struct caption *caption, const struct solution *sol
 static void compose_structure(struct caption *caption, const struct tally *tally)
 {
     uint64_t loose[2] = {0, 0};
+    uint64_t neighbours[2] = {0, 0};
     for (size_t index = 0; index < tally->region_count; index++) {
         const struct region *const region = &tally->regions[index];
         loose[region->colour] += (region->cells + region->uncovered) / 2;
+        neighbours[region->colour] += (region->cells - region->uncovered) / 2;
     }
     add_entry(caption, BADGE_FORCED, "", amount(tally->forced, "forced domino", "es"));
-    for (enum colour colour = BLACK; colour <= WHITE; colour++)
+    for (enum colour colour = BLACK; colour <= WHITE; colour++) {
         if (loose[colour] > 0)
             add_entry(caption, BADGE_LOOSE + colour, "", amount(loose[colour], "loose cell", "s"));
+        if (neighbours[colour] > 0)
+            add_entry(caption, BADGE_BESIDE_LOOSE + colour, "",
+                      amount(neighbours[colour], "neighbour", "s"));
+    }
 }
 
 static void compose_headline(struct caption *caption, const struct solution *solution)

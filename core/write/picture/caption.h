@@ -8,7 +8,7 @@
 
 enum {
     CAPTION_TEXT_SIZE = 128,
-    CAPTION_MAX_ENTRIES = 3,
+    CAPTION_MAX_ENTRIES = 5,
 };
 
 struct legend_entry {
