@@ -10,6 +10,7 @@ enum {
     BADGE_SIDE = 32 * PIXEL,
     HEADLINE_HEIGHT = 26 * PIXEL,
     LEGEND_HEIGHT = 52 * PIXEL,
+    ENTRIES_PER_LINE = 3,
     FOOTNOTE_HEIGHT = 34 * PIXEL,
     WORD_GAP = 12 * PIXEL,
     ENTRY_GAP = 22 * PIXEL,
@@ -137,10 +138,12 @@ static int32_t put_text(struct canvas *canvas, const char *text, struct point at
     return at.x + font_width(text, style->size);
 }
 
-static int32_t put_legend(struct canvas *canvas, const struct caption *caption, struct point corner)
+static int32_t put_legend_line(struct canvas *canvas, const struct caption *caption, size_t first,
+                               struct point corner)
 {
     int32_t x = corner.x;
-    for (size_t index = 0; index < caption->legend_entries; index++) {
+    for (size_t index = first; index < MIN(first + ENTRIES_PER_LINE, caption->legend_entries);
+         index++) {
         const struct legend_entry *const entry = &caption->legend[index];
         if (canvas)
             badge_draw(canvas, entry->badge, (struct box){x, corner.y, BADGE_SIDE, BADGE_SIDE});
@@ -156,10 +159,10 @@ struct point caption_draw(struct canvas *canvas, const struct caption *caption, 
     struct point at = {corner.x, corner.y + HEADLINE_HEIGHT};
     at.x = put_text(canvas, caption->answer, at, &answer_style) + ENTRY_GAP;
     int32_t right = put_text(canvas, caption->headline, at, &headline_style);
-    if (caption->legend_entries > 0) {
+    for (size_t first = 0; first < caption->legend_entries; first += ENTRIES_PER_LINE) {
         at.y += LEGEND_HEIGHT;
         const int32_t end =
-            put_legend(canvas, caption, (struct point){corner.x, at.y - BADGE_SIDE});
+            put_legend_line(canvas, caption, first, (struct point){corner.x, at.y - BADGE_SIDE});
         right = MAX(right, end);
     }
     at = (struct point){corner.x, at.y + FOOTNOTE_HEIGHT};
