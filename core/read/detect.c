@@ -82,6 +82,14 @@ static bool is_size(struct bytes line, uint8_t separator, struct bytes sides[2])
     return count.leading_numbers == count.words && (count.words == 1 || count.words == 2);
 }
 
+/* Whether the file has nothing else. `after` is the text after its first line. */
+static bool is_bare_size(struct text after, struct bytes first, struct bytes sides[2])
+{
+    struct bytes line;
+    return first.size < TEXT_POLL_BYTES && !text_next_filled_line(&after, &line) &&
+           is_size(first, after.separator, sides) && !is_mask(&after, first, MASK_OF_BITS);
+}
+
 static enum status refuse_bare_size(const struct text *text, struct bytes line,
                                     const struct bytes sides[2], struct fault *fault)
 {
@@ -132,17 +140,14 @@ enum status detect_text_format(const struct text *text, const struct board_optio
     if (*format != FORMAT_GRID || options->free[0] || !text_next_filled_line(&after, &first))
         return STATUS_OK;
 
-    struct text ahead = after;
-    struct bytes line;
     struct bytes sides[2];
-    if (automatic && first.size < TEXT_POLL_BYTES && !text_next_filled_line(&ahead, &line) &&
-        is_size(first, text->separator, sides) && !is_mask(text, first, MASK_OF_BITS))
+    if (automatic && is_bare_size(after, first, sides))
         return refuse_bare_size(text, first, sides, fault);
 
     /* A count and a size line may stand above rows, so the third line decides at the latest. */
-    const size_t words = count_words(first, text->separator).words;
-    ahead = after;
-    line = first;
+    const size_t words = automatic ? count_words(first, text->separator).words : 0;
+    struct text ahead = after;
+    struct bytes line = first;
     for (int above = 0; above <= 2; above++) {
         if (!starts_with_number(text, line))
             return STATUS_OK;
@@ -151,13 +156,13 @@ enum status detect_text_format(const struct text *text, const struct board_optio
         if ((above == 0 || !automatic ||
              count_mask_cells(line, text->separator, MASK_OF_BITS) > 2) &&
             is_mask(text, line, MASK_OF_BITS))
-            return refuse_mask(text, line, MASK_OF_BITS, automatic ? words : 0, fault);
+            return refuse_mask(text, line, MASK_OF_BITS, words, fault);
         if (count_words(line, text->separator).words > 2 || !text_next_filled_line(&ahead, &line))
             break;
     }
     ahead = after;
     if (text_next_filled_line(&ahead, &line) && is_mask(text, first, MASK_OF_PIXELS))
-        return refuse_mask(text, first, MASK_OF_PIXELS, automatic ? words : 0, fault);
+        return refuse_mask(text, first, MASK_OF_PIXELS, words, fault);
     const struct alphabet usual = alphabet_from("", text->separator);
     if (!automatic || (words > 2 && row_follows(after)) ||
         (!starts_with(first, "\t") &&

@@ -12,7 +12,7 @@
 enum {
     ROWS_PER_POLL = 64,
     PREFETCH_ROWS = 4,
-    LINE_WORDS = 8, /* in a line of the cache */
+    LINE_WORDS = 8,               /* in a line of the cache */
     LEAST_ROWS_TO_TRY_TWICE = 16, /* on fewer, a second try costs more than it saves */
 };
 
