@@ -98,12 +98,15 @@ const char *describe_foreign_file(struct bytes file)
 {
     if (is_npz(file))
         return "an .npz archive; unzip it, or save one array as .npy with numpy.save";
-    if (has_at(file, TAR_MAGIC_OFFSET - 1, (struct bytes)SIGNATURE("\0ustar")))
+
+    /* The mark of tar is far from the start, where pixels and elements may spell it by chance. */
+    const bool readable = is_image(file) || is_npy(file);
+    if (!readable && has_at(file, TAR_MAGIC_OFFSET - 1, (struct bytes)SIGNATURE("\0ustar")))
         return "a tar archive; unpack it first";
     for (size_t i = 0; i < sizeof FOREIGN_FILES / sizeof *FOREIGN_FILES; i++)
         if (has_magic(file, FOREIGN_FILES[i].signature))
             return FOREIGN_FILES[i].description;
-    if (is_image(file) || is_npy(file) || file.size < 4)
+    if (readable || file.size < 4)
         return NULL;
     const uint8_t *const bytes = file.data;
     if (!bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3])

@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "tests/support/expect_boards.h"
@@ -214,6 +215,17 @@ static void other_kinds_of_file_are_refused_by_name(void **state)
     assert_refused("\177ELF\2\1\1\0\0", 1, "binary", DEFAULTS);
 }
 
+static void pixels_that_spell_the_mark_of_tar_are_still_pixels(void **state)
+{
+    (void)state;
+    uint8_t file[9 + 400] = "P4 8 400\n";
+    memcpy(file + 256, "\0ustar", 7);
+    char *const drawing = read_and_draw((struct bytes){file, sizeof file},
+                                        &(struct board_options){DEFAULTS}, READING_MAX_CELLS);
+    assert_non_null(strstr(drawing, "/......../.###.#.#/.###..##/"));
+    free(drawing);
+}
+
 static void format_that_contradicts_the_content_is_named(void **state)
 {
     (void)state;
@@ -254,6 +266,7 @@ int main(void)
         cmocka_unit_test(bare_size_is_named_however_it_is_written),
         cmocka_unit_test(file_without_a_board_is_an_error),
         cmocka_unit_test(other_kinds_of_file_are_refused_by_name),
+        cmocka_unit_test(pixels_that_spell_the_mark_of_tar_are_still_pixels),
         cmocka_unit_test(format_that_contradicts_the_content_is_named),
         cmocka_unit_test(lines_are_counted_with_any_line_ends),
         cmocka_unit_test(dos_end_of_file_mark_changes_nothing),
