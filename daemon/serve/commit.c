@@ -21,9 +21,10 @@ static void sync_verdict(struct attempt *attempt)
 /* Nobody would look for a verdict in an outbox that was moved away during a long job. */
 static void check_outbox(struct attempt *const *group, size_t count)
 {
+    const uint64_t now_ms = monotonic_ms();
     bool trusted = true;
     for (size_t index = 0; index < count; index++)
-        trusted &= monotonic_ms() - group[index]->started_ms < CHECK_TRUSTED_MS;
+        trusted &= now_ms - group[index]->started_ms < CHECK_TRUSTED_MS;
     if (trusted || spool_is_in_place(group[0]->spool, SPOOL_OUTBOX))
         return;
     for (size_t index = 0; index < count; index++)

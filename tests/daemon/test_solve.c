@@ -171,7 +171,7 @@ static void a_long_file_is_printed_up_to_its_first_bad_board(void **state)
     }
 }
 
-/* Opening a FIFO waits for a writer, so the first file is slow for as long as the test likes. */
+/* Reading a FIFO waits for a writer, so the first file is slow for as long as the test likes. */
 static void files_keep_their_order_behind_a_slow_one(void **state)
 {
     (void)state;

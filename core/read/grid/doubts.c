@@ -74,7 +74,8 @@ enum status check_bare_row(const struct board_reader *reader, struct grid_state 
     return STATUS_OK;
 }
 
-/* Whether free cells are in every other column only, and two of them have one cell between them. */
+/* Whether free cells are in every other column only, and two of them have one cell between them.
+ * False if the host cancels, which reader_next_board() then reports. */
 static bool is_spaced_out(const struct board *board, const struct host *host)
 {
     const uint64_t even = UINT64_C(0x5555555555555555);
@@ -99,7 +100,7 @@ enum status check_cells_touch(const struct board_reader *reader, const struct gr
     const bool bars = is_word(grid->alphabet.hole, "|");
     if (block->size.text.data || reader->size.rows ||
         !(bars || is_word(grid->alphabet.hole, " ")) || !is_spaced_out(board, reader->text.host))
-        return host_cancelled(reader->text.host) ? STATUS_CANCELLED : STATUS_OK;
+        return STATUS_OK;
     return refuse(&reader->text, block->first_row.data, fault,
                   "every other column %s separate the cells, remove them; if they are holes, add "
                   "the line \"size = %" PRIu32 "x%" PRIu32 "\"",
